@@ -1,0 +1,86 @@
+"""Parse the command line and run one command."""
+
+from __future__ import annotations
+
+import argparse
+import gc
+import sys
+from importlib import import_module
+
+from designer import __version__
+from designer.cli.terminal import printable
+from designer.engine.source.limits import InputError
+
+MISUSE = 2
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="hotplate", description="Design, check and deploy OpenStack Heat templates."
+    )
+    parser.add_argument("--version", action="version", version=f"hotplate {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def command(name: str, summary: str, *formats: str) -> argparse.ArgumentParser:
+        own = commands.add_parser(name, help=summary, description=summary)
+        if formats:
+            own.add_argument("--format", choices=formats, default=formats[0])
+        return own
+
+    def environments(own: argparse.ArgumentParser) -> None:
+        own.add_argument(
+            "-e", "--environment", action="append", default=[], metavar="ENV",
+            help="an environment file; repeat for several, in order",
+        )  # fmt: skip
+
+    serve = command("serve", "Start the web application and a worker.")
+    serve.add_argument("--port", type=int, default=8000, help="0 picks a free one")
+    serve.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+
+    validate = command("validate", "Report every mistake.", "text", "json", "sarif", "github")
+    validate.add_argument("paths", nargs="+", metavar="PATH", help="a file, folder or zip")
+    environments(validate)
+    validate.add_argument("--ignore", action="append", default=[], metavar="RULE")
+    validate.add_argument("--strict", action="store_true", help="fail on warnings too")
+    validate.add_argument("--verbose", action="store_true", help="show info in text too")
+    validate.add_argument(
+        "--affected", action="store_true",
+        help="check the templates in the current folder that use any PATH, as a hook does",
+    )  # fmt: skip
+    validate.add_argument(
+        "--cloud", metavar="NAME", help="also check against this clouds.yaml entry"
+    )
+    validate.add_argument("--refresh", action="store_true", help="ask the cloud again")
+
+    graph = command("graph", "Print the resources and what each needs.", "text", "json")
+    graph.add_argument("path", metavar="PATH")
+    environments(graph)
+
+    edit = command("edit", "Change a template in place, and no other byte of it.")
+    edit.add_argument("path", metavar="PATH")
+    rename = edit.add_subparsers(dest="edit", required=True, metavar="EDIT").add_parser(
+        "rename", help="Rename a resource, with every reference."
+    )
+    rename.add_argument("old", metavar="OLD")
+    rename.add_argument("new", metavar="NEW")
+    rename.add_argument(
+        "--kind", choices=("resource", "parameter", "output", "condition"), default="resource"
+    )
+    environments(rename)
+
+    command("rules", "Print the reference of rules, in Markdown.")
+    return parser
+
+
+def main(words: list[str] | None = None) -> int:
+    arguments = _parser().parse_args(words)
+    if arguments.command != "serve":
+        # A check makes many objects and no garbage, so frequent collections only cost time.
+        gc.set_threshold(200_000)
+    try:
+        return int(import_module(f"designer.cli.{arguments.command}").run(arguments))
+    except BrokenPipeError:
+        return 0
+    except (InputError, OSError) as error:
+        print(f"hotplate: {printable(str(error))}", file=sys.stderr)
+        return MISUSE

@@ -1,0 +1,49 @@
+"""`hotplate validate`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from argparse import Namespace
+
+from designer.cli import inputs, reports
+from designer.cli.inputs import Design
+from designer.engine.hot.check import check
+from designer.engine.model.diagnostics import RULES
+from designer.engine.source.limits import InputError
+
+
+def run(arguments: Namespace) -> int:
+    cloud = None
+    if arguments.cloud:
+        from designer.cli.cloud_cache import load
+
+        cloud = load(arguments.cloud, refresh=arguments.refresh)
+    if unknown := set(arguments.ignore) - RULES.keys():
+        raise InputError(f"There is no rule {min(unknown)}. `hotplate rules` lists them.")
+    results = []
+    for label, (files, root, environments, ignore) in _designs(arguments):
+        found = check(files, root, environments, cloud=cloud, ignore=ignore + arguments.ignore)
+        touched = {root, *environments, *found.run.reachable, *found.run.missing}
+        if not arguments.affected or touched & set(map(_from_here, arguments.paths)):
+            results.append(reports.Result(label, found.diagnostics, files))
+    sys.stdout.write(reports.FORMATS[arguments.format](results, arguments.verbose))
+    failing = ("error", "warning") if arguments.strict else ("error",)
+    return any(own.severity in failing for result in results for own in result.diagnostics)
+
+
+def _from_here(path: str) -> str:
+    return inputs.as_posix(os.path.relpath(path))
+
+
+def _designs(arguments: Namespace) -> list[tuple[str, Design]]:
+    if arguments.affected:
+        return [
+            (own.root, own) for own in inputs.designs(".", arguments.environment, required=False)
+        ]
+    return [
+        (path if os.path.isfile(path) and len(found) == 1 else design.root, design)
+        for path in arguments.paths
+        for found in [inputs.designs(path, arguments.environment)]
+        for design in found
+    ]

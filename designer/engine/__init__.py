@@ -1,0 +1,1 @@
+"""Reading, checking and editing templates. No Django and no network."""

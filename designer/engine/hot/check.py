@@ -1,0 +1,40 @@
+"""Check a design. Everything that shows or deploys one starts here."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from designer.engine.hot.run import Run
+from designer.engine.hot.stack import Stack
+from designer.engine.model.diagnostics import Diagnostic
+from designer.engine.model.silencing import unsilenced
+from designer.engine.source.bundle import Files
+
+if TYPE_CHECKING:
+    from designer.engine.hot.cloud import Cloud
+
+
+class Analysis(NamedTuple):
+    diagnostics: list[Diagnostic]
+    stack: Stack | None
+    """None while the root template cannot be read."""
+    run: Run
+
+    @property
+    def errors(self) -> list[Diagnostic]:
+        return [own for own in self.diagnostics if own.severity == "error"]
+
+
+def check(
+    files: Files,
+    root: str,
+    environments: Sequence[str] = (),
+    *,
+    values: dict[str, Any] | None = None,
+    cloud: Cloud | None = None,
+    ignore: Collection[str] = (),
+) -> Analysis:
+    run = Run(files, cloud)
+    stack = run.check(root, environments, values or {})
+    return Analysis(unsilenced(run.diagnostics(), run.sources, ignore), stack, run)

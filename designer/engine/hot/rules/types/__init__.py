@@ -1,0 +1,1 @@
+"""What the types check in their own `validate()` in Heat, by service."""

@@ -1,0 +1,1 @@
+"""What every dialect is reduced to: nodes, edges, fields and diagnostics."""

@@ -1,0 +1,30 @@
+"""Did you mean."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Guess(NamedTuple):
+    name: str
+    certain: bool
+    """No other name comes as close, so replacing the word is a safe one-click fix."""
+
+
+def guess(word: str, names: Iterable[str]) -> Guess | None:
+    # Only a template with a mistake in it pays for this import.
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    reach = 1 if len(word) < 6 else 2 if len(word) < 14 else 3
+    found = process.extract(
+        word, sorted(names), scorer=OSA.distance, processor=_fold, score_cutoff=reach, limit=2
+    )
+    if not found:
+        return None
+    return Guess(found[0][0], len(found) == 1 or found[0][1] < found[1][1])
+
+
+def _fold(name: str) -> str:
+    return name[:200].lower().replace("-", "_")

@@ -1,0 +1,1 @@
+"""Files, YAML with positions, and edits that touch only their own span."""
