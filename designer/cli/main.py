@@ -66,6 +66,8 @@ def _parser() -> argparse.ArgumentParser:
     rename.add_argument(
         "--kind", choices=("resource", "parameter", "output", "condition"), default="resource"
     )
+    rename.add_argument("--file", help="the nested template that defines it, if not the root")
+    rename.add_argument("--yes", action="store_true", help="also change other users of an anchor")
     environments(rename)
 
     command("rules", "Print the reference of rules, in Markdown.")

@@ -116,3 +116,15 @@ def first_version_with(function: str, *, in_condition: bool = False) -> str | No
         if function in (version.condition_functions if in_condition else version.functions):
             return date
     return None
+
+
+EVERYDAY = [
+    f"OS::{name}"
+    for name in (
+        *("Nova::Server", "Cinder::Volume", "Neutron::Net", "Neutron::Subnet", "Neutron::Router"),
+        *("Neutron::Port", "Neutron::SecurityGroup", "Neutron::FloatingIP", "Nova::ServerGroup"),
+        *("Nova::KeyPair", "Heat::ResourceGroup", "Heat::CloudConfig", "Heat::SoftwareConfig"),
+        *("Heat::RandomString", "Octavia::LoadBalancer", "Octavia::Listener", "Octavia::Pool"),
+    )
+]
+"""What the palette offers before anything is typed."""

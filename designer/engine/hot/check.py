@@ -25,6 +25,13 @@ class Analysis(NamedTuple):
     def errors(self) -> list[Diagnostic]:
         return [own for own in self.diagnostics if own.severity == "error"]
 
+    def stack_of(self, path: str) -> Stack | None:
+        """A template as the design uses it, or by itself if nothing does."""
+        for stack in self.run.stacks.values():
+            if stack.template.path == path:
+                return stack
+        return self.run.alone(path)
+
 
 def check(
     files: Files,

@@ -70,6 +70,15 @@ class Run:
         stack = self.stacks[root] = Stack(self.root)
         return stack
 
+    def alone(self, path: str) -> Stack | None:
+        """For a template that the root does not reach. Its findings are not the design's."""
+        template = self.template(path)
+        if template is None:
+            return None
+        scope = Scope(self, template, {}, self.environment.registry, 0, dormant=False)
+        self.root = getattr(self, "root", scope)
+        return Stack(scope)
+
     def found(self, source: Source) -> Findings:
         self.sources[source.path] = source
         return self._found.setdefault(source.path, Findings())

@@ -1,0 +1,1 @@
+"""Edit operations. `operations.py` lists them; each gives splices and changes nothing itself."""

@@ -1,0 +1,154 @@
+"""What an operation works on, and what it reports besides its splices."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from designer.engine.hot import keywords, template
+from designer.engine.hot.catalogue import HOT_KEY, ResourceType
+from designer.engine.hot.check import Analysis, check
+from designer.engine.hot.cloud import Cloud
+from designer.engine.hot.stack import Stack
+from designer.engine.hot.template import Template
+from designer.engine.source.editor import Editor, Workspace
+from designer.engine.source.limits import InputError
+from designer.engine.source.tree import Path
+
+
+class Context:
+    def __init__(
+        self,
+        workspace: Workspace,
+        root: str,
+        environments: Sequence[str],
+        file: str,
+        cloud: Cloud | None = None,
+        all_environments: Sequence[str] = (),
+    ) -> None:
+        self.workspace = workspace
+        self.root = root
+        self.environments = environments
+        self.all_environments = list(dict.fromkeys([*environments, *all_environments]))
+        """Those that are not switched on follow a rename too."""
+        self.file = file
+        self.cloud = cloud
+        self.select: list[str] = []
+        self.renamed: dict[str, str] = {}
+        self.metadata: dict[str, Any] = {}
+        self.deployed = False
+        self._checked: tuple[int, Analysis, Stack | None] | None = None
+
+    @property
+    def editor(self) -> Editor:
+        return self.workspace.edit(self.file)
+
+    @property
+    def template(self) -> Template:
+        self.editor.document  # noqa: B018 - raises with the file and line if the text is broken
+        return template.load(self.workspace, self.file)
+
+    def _check(self) -> tuple[int, Analysis, Stack | None]:
+        step = len(self.workspace.splices)
+        if self._checked is None or self._checked[0] != step:
+            analysis = check(self.workspace, self.root, self.environments, cloud=self.cloud)
+            self._checked = step, analysis, analysis.stack_of(self.file)
+        return self._checked
+
+    @property
+    def analysis(self) -> Analysis:
+        return self._check()[1]
+
+    @property
+    def stack(self) -> Stack:
+        stack = self._check()[2]
+        if stack is None:
+            raise InputError(f"{self.template.path} is not a template.")
+        return stack
+
+    def type_of(self, name: str) -> ResourceType | None:
+        self.need(name)
+        return self.stack.resources[name].header.type
+
+    def need(self, *names: str, section: str = "resources") -> None:
+        for name in names:
+            if name not in getattr(self.template, section):
+                raise InputError(f"{self.file} has no {section[:-1]} {name}.")
+
+    def need_hot(self) -> None:
+        if not self.template.version.is_hot:
+            raise InputError("A CloudFormation template can be changed as text or by field.")
+
+    def need_version(self, date: str, reason: str) -> None:
+        if not self.template.version.since(date):
+            self.workspace.confirm(f"{reason} needs template version {date}, which will be set.")
+            self.editor.set([HOT_KEY], date)
+
+    def warn_recreated(self, names: Sequence[str], cause: str) -> None:
+        if self.deployed and names:
+            self.workspace.confirm(
+                f"This design is deployed. {cause} makes Heat delete {', '.join(names[:8])} "
+                "and create it again, and any data in it is lost."
+            )
+
+    def fresh_name(self, wanted: str, also_taken: Collection[str] = ()) -> str:
+        taken = {*self.template.resources, *self.template.parameters, *also_taken}
+        return unique(wanted, taken)
+
+    def check_new_name(self, name: str, section: str) -> None:
+        if not name.strip() or "/" in name or not name.isprintable():
+            raise InputError("A name cannot be empty, or hold a slash or a control character.")
+        shared = section in ("resources", "parameters")
+        for own in ("resources", "parameters") if shared else (section,):
+            if name in getattr(self.template, own):
+                raise InputError(f"There is already a {own[:-1]} called {name}.")
+
+    def put(self, path: Path, value: Any, file: str | None = None) -> None:
+        """Set a value, with a new section or resource key in its usual place."""
+        editor = self.workspace.edit(file or self.file)
+        missing = next((n for n in range(len(path)) if editor.node(*path[: n + 1]) is None), None)
+        order = {0: keywords.SECTIONS, 2: keywords.RESOURCE_KEYS if path[0] == "resources" else ()}
+        editor.set(path, value, order.get(missing, ()) if missing is not None else ())
+
+    def put_all(self, section: str, new: dict[str, Any]) -> None:
+        if new and not self.editor.value(section):
+            self.put([section], new)
+        elif new:
+            self.editor.extend([section], new)
+
+    def drop(self, path: Path) -> None:
+        """Remove a value, and the maps and lists that it leaves empty."""
+        editor, path = self.editor, list(path)
+        # A resource, parameter or output itself stays, and so does `resources`.
+        floor = 3 if path[0] in ("resources", "Resources") or len(path) > 2 else 1
+        while len(path) > floor and _size(editor.value(*path[:-1])) == 1:
+            path.pop()
+        editor.remove(path[:-1], [path[-1]])
+
+    def parameter_for(self, wanted: str, definition: dict[str, Any]) -> dict[str, str]:
+        """A call that reads the parameter for this purpose, which is added if there is none."""
+        similar = [name for name in self.template.parameters if wanted[:10] in name.lower()]
+        if wanted in similar or len(similar) == 1:
+            return {"get_param": wanted if wanted in similar else similar[0]}
+        name = self.fresh_name(wanted)
+        self.put(["parameters", name], definition)
+        return {"get_param": name}
+
+
+def _size(value: Any) -> int:
+    return len(value) if isinstance(value, dict | list) else 0
+
+
+def unique(wanted: str, taken: Collection[str]) -> str:
+    if wanted not in taken:
+        return wanted
+    stem, number = re.sub(r"_\d+$", "", wanted), 2
+    while f"{stem}_{number}" in taken:
+        number += 1
+    return f"{stem}_{number}"
+
+
+def snake(text: str) -> str:
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", text).lower()
+    return re.sub(r"\W+", "_", words).strip("_") or "value"
