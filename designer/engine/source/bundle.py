@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import posixpath
 import re
 import unicodedata
@@ -102,7 +101,3 @@ def changed(files: Files, splices: Iterable[Splice]) -> dict[str, File]:
     for splice in splices:
         by_file[splice.file].append(splice)
     return {path: (files.get(path) or File(b"")).apply(own) for path, own in by_file.items()}
-
-
-def content_hash(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

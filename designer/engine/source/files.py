@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import codecs
+import hashlib
 import json
 import re
 from bisect import bisect_left
@@ -54,6 +55,10 @@ class File:
             return "\0" not in self.raw
         except NotTextError:
             return False
+
+    @cached_property
+    def hash(self) -> str:
+        return hashlib.sha256(self.data).hexdigest()
 
     def portable(self) -> bytes:
         """The bytes in the one encoding that the OpenStack client reads."""

@@ -6,9 +6,9 @@ from collections.abc import Iterable
 
 from designer.engine.hot.edits.context import Context
 from designer.engine.hot.edits.rename import SECTIONS
-from designer.engine.source.limits import InputError
 from designer.engine.hot.mentions import Mention, Steps, mentions_of
 from designer.engine.hot.values import listing
+from designer.engine.source.limits import InputError
 
 
 def delete(context: Context, names: list[str], kind: str = "resource") -> None:

@@ -1,0 +1,29 @@
+from django.urls import path
+from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from rest_framework.routers import SimpleRouter
+
+from api.views import accounts, assist, designs, drafts, engine, runs
+
+router = SimpleRouter()
+for prefix, view in (
+    ("users", accounts.Users),
+    ("projects", accounts.Projects),
+    ("members", accounts.Members),
+    ("tokens", accounts.Tokens),
+    ("allowed-hosts", accounts.AllowedHosts),
+    ("designs", designs.Designs),
+    ("drafts", drafts.Drafts),
+    ("drafts", assist.Assist),
+    ("versions", designs.Versions),
+    ("targets", runs.Targets),
+    ("deployments", runs.Deployments),
+    ("runs", runs.Runs),
+    ("", engine.Engine),
+):
+    router.register(prefix, view, basename=view.__name__.lower())
+
+urlpatterns = [
+    path("schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
+    *router.urls,
+]

@@ -1,0 +1,1 @@
+"""Each view finds its object among those the user may see, then calls one action."""

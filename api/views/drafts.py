@@ -1,0 +1,140 @@
+"""Your draft of a design. The id in each path is the design's."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from api.parsers import BoundedMultiPartParser
+from api.serializers.designs import UploadSerializer
+from api.serializers.operations import (
+    EditSerializer,
+    PinSerializer,
+    PositionsSerializer,
+    ViewSerializer,
+)
+from api.shapes import as_data, shape
+from api.views.base import ZIP, View, cloud_for, download
+from designer.accounts.models import Role
+from designer.designs import drafts, editing, pictures, pinning, storage
+from designer.designs.editing import Session
+from designer.designs.models import Design, Draft
+from designer.engine.source import bundle
+from designer.engine.source.files import File, Splice
+from designer.runs.models import Deployment
+
+
+class DraftState(NamedTuple):
+    revision: int
+    last_request: str
+    base: int
+    base_number: int
+    changed: bool
+    picture: pictures.Picture
+    texts: dict[str, str] | None
+    """Every text file, when the draft is opened or its set of files has changed."""
+    splices: list[Splice]
+    """What the operations did, in order."""
+    select: list[str]
+
+
+class DraftView(View):
+    model = Design
+    related = ("project",)
+    deferred = ("notes",)
+    pagination_class = None
+
+    def draft(self) -> Draft:
+        return drafts.draft_for(self.user, self.get_object())
+
+    def session(self, given: dict[str, Any], draft: Draft | None = None) -> Session:
+        draft = draft or self.draft()
+        cloud = cloud_for(draft.design.project_id, given)
+        return Session(draft, cloud, confirmed=given.get("confirmed", False))
+
+
+def _state(session: Session, given: dict[str, Any], *, texts: bool) -> Response:
+    draft, files = session.draft, session.files
+    shown = pictures.picture(
+        draft, given.get("file", ""), given.get("known", ""), session.cloud, files
+    )
+    state = DraftState(
+        draft.revision,
+        draft.last_request,
+        draft.base_id,
+        draft.base.number,
+        storage.digest(draft, files) != draft.base.digest,
+        shown,
+        {path: own.text for path, own in files.items() if own.is_text} if texts else None,
+        session.workspace.splices,
+        session.select,
+    )
+    return Response(as_data(state))
+
+
+class Drafts(DraftView):
+    @extend_schema(parameters=[ViewSerializer], responses=shape(DraftState))
+    def retrieve(self, _request: Request, pk: str) -> Response:
+        given, draft = self.read(ViewSerializer, query=True), self.draft()
+        drafts.catch_up(draft)
+        return _state(self.session(given, draft), given, texts=True)
+
+    @extend_schema(responses={204: None})
+    def destroy(self, _request: Request, pk: str) -> Response:
+        """Discard your changes, and start again from the newest version."""
+        drafts.reset(self.draft())
+        return Response(status=204)
+
+    @extend_schema(parameters=[ViewSerializer], responses=shape(DraftState))
+    @action(detail=True)
+    def picture(self, _request: Request, pk: str) -> Response:
+        given = self.read(ViewSerializer, query=True)
+        return _state(self.session(given), given, texts=False)
+
+    @extend_schema(request=EditSerializer, responses=shape(DraftState))
+    @action(["post"], detail=True)
+    def edits(self, _request: Request, pk: str) -> Response:
+        """Apply operations, all or none. A stale revision gets 409."""
+        given = self.read(EditSerializer)
+        session, steps = self.session(given), given["operations"]
+        if any(step["op"] != "splice" for step in steps):
+            session.deployed = Deployment.live().filter(version__design=pk).exists()
+        editing.edit(self.user, session, given["revision"], steps, given.get("request", ""))
+        return _state(session, given, texts=session.files.keys() != session.stored.keys())
+
+    @extend_schema(request=UploadSerializer, responses={204: None})
+    @action(["post"], detail=True, parser_classes=[BoundedMultiPartParser])
+    def files(self, _request: Request, pk: str) -> Response:
+        """Add files, or replace those of the same paths."""
+        session = self.session({})
+        for path, data in self.read(UploadSerializer)["uploads"]:
+            session.put(path, File(data))
+        session.commit(self.user, session.draft.revision)
+        return Response(status=204)
+
+    @extend_schema(request=PinSerializer, responses={204: None})
+    @action(["post"], detail=True)
+    def pin(self, _request: Request, pk: str) -> Response:
+        """Copy a file that a template names by URL into the design."""
+        self.user.require(Role.EDITOR, self.get_object().project_id)
+        url = self.read(PinSerializer)["url"]
+        file, session = pinning.fetch(url), self.session({})
+        session.put(bundle.resolve("", url), file)
+        session.commit(self.user, session.draft.revision)
+        return Response(status=204)
+
+    @extend_schema(request=PositionsSerializer, responses={204: None})
+    @action(["post"], detail=True)
+    def layout(self, _request: Request, pk: str) -> Response:
+        drafts.place(self.user, self.draft(), self.read(PositionsSerializer)["positions"])
+        return Response(status=204)
+
+    @extend_schema(responses=ZIP)
+    @action(detail=True)
+    def export(self, _request: Request, pk: str) -> HttpResponse:
+        return download(self.draft())

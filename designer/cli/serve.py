@@ -1,0 +1,65 @@
+"""`hotplate serve`: migrate, then run the web server with a worker beside it."""
+
+from __future__ import annotations
+
+import gc
+import os
+import socket
+import subprocess
+import sys
+import threading
+from argparse import Namespace
+
+import uvicorn
+from django.conf import settings
+from django.core.management import call_command
+
+from designer.engine.source.limits import InputError
+
+
+def run(arguments: Namespace) -> int:
+    os.umask(0o077)
+    from designer.asgi import application
+
+    family = socket.AF_INET6 if ":" in arguments.host else socket.AF_INET
+    try:
+        listener = socket.create_server((arguments.host, arguments.port), family=family)
+    except (OSError, OverflowError) as error:
+        raise InputError(
+            f"Cannot listen on port {arguments.port} ({error}). Try --port."
+        ) from error
+    # Without it, a reply's body waits 40 ms behind its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    call_command("migrate", verbosity=0)
+    _announce(settings.PUBLIC_URL or f"http://localhost:{listener.getsockname()[1]}")
+    threading.Thread(target=_keep_worker, daemon=True).start()
+    # Parsed files are many small objects that live long; looking through them often stalls typing.
+    gc.freeze()
+    gc.set_threshold(50_000, 20, 100)
+    config = uvicorn.Config(
+        application, lifespan="off", log_config=None, access_log=False, timeout_graceful_shutdown=5
+    )
+    try:
+        uvicorn.Server(config).run([listener])
+    except KeyboardInterrupt:
+        print("Stopped.")
+    return 0
+
+
+def _announce(url: str) -> None:
+    from designer.accounts.setup import new_link
+
+    link = new_link()
+    print(f"Hotplate is at {url}", flush=True)
+    if link:
+        print(f"Create the first administrator, once, at {url}{link}", flush=True)
+
+
+def _keep_worker() -> None:
+    """The worker ends when its stdin closes, so it never outlives this process."""
+    while True:
+        command = [sys.executable, "-P", "-m", "designer.runs.worker"]
+        with subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True) as worker:
+            code = worker.wait()
+        print(f"The worker ended with status {code}. Starting another.", file=sys.stderr)
+        threading.Event().wait(2)

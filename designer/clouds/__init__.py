@@ -1,0 +1,1 @@
+"""Talking to OpenStack. No Django, so that the command line can use it too."""

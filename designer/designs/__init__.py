@@ -1,0 +1,1 @@
+"""Designs, their drafts and versions, and the library."""

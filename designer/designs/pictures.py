@@ -1,0 +1,189 @@
+"""What the editor shows of a design, and how that differs from what it was last sent."""
+
+from __future__ import annotations
+
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from designer.designs import storage
+from designer.designs.models import Contents, Draft, Version
+from designer.engine.hot import discovery, graph, template
+from designer.engine.hot.categories import category
+from designer.engine.hot.check import Analysis, check
+from designer.engine.hot.cloud import Cloud
+from designer.engine.hot.stack import Stack
+from designer.engine.model.diagnostics import Diagnostic
+from designer.engine.model.graph import Edge, GraphNode
+from designer.engine.model.homes import homes
+from designer.engine.model.identity import follow
+from designer.engine.source import bundle
+from designer.engine.source.cache import Cache
+from designer.engine.source.files import File
+from designer.engine.source.limits import InputError
+
+MOST_DIAGNOSTICS = 1000
+_SEVERITIES = ("error", "warning", "info")
+
+
+class Box(NamedTuple):
+    """A node on the canvas."""
+
+    id: str
+    node: GraphNode
+    within: str
+    member_category: str
+
+
+class GraphChange(NamedTuple):
+    """Edges name nodes by name. With `whole`, the client drops what it had."""
+
+    token: str
+    whole: bool
+    boxes: list[Box]
+    removed_boxes: list[str]
+    edges: list[Edge]
+    removed_edges: list[Edge]
+
+
+class FileEntry(NamedTuple):
+    path: str
+    role: str
+    is_text: bool
+
+
+class MissingFile(NamedTuple):
+    path: str
+    written: str
+    is_url: bool
+
+
+class Outline(NamedTuple):
+    parameters: list[str]
+    conditions: list[str]
+    outputs: list[str]
+    sections: dict[str, str]
+    """What this dialect calls each section, for building paths."""
+
+
+class Picture(NamedTuple):
+    file: str
+    root: str
+    environments: list[str]
+    files: list[FileEntry]
+    missing: list[MissingFile]
+    diagnostics: list[Diagnostic]
+    counts: dict[str, int]
+    graph: GraphChange | None
+    """Null while the file cannot be read as a template."""
+    outline: Outline | None
+    positions: dict[str, list[float]]
+
+
+_sent: Cache[tuple[object, dict[str, Box], set[Edge]]] = Cache(300_000)
+
+
+def analyse(
+    contents: Draft | Version, files: Mapping[str, File], cloud: Cloud | None = None
+) -> Analysis:
+    ignored = contents.design.project.ignored_rules
+    return check(files, contents.root, contents.environments, cloud=cloud, ignore=ignored)
+
+
+def identify(
+    contents: Contents, files: Mapping[str, File], path: str, renamed: Mapping[str, str]
+) -> None:
+    with suppress(InputError):
+        known = contents.identities.get(path)
+        current = follow(known, list(template.load(files, path).resources), renamed)
+        if current is not known:
+            contents.identities = contents.identities | {path: current}
+
+
+def picture(
+    contents: Draft | Version,
+    file: str = "",
+    known: str = "",
+    cloud: Cloud | None = None,
+    files: Mapping[str, File] | None = None,
+) -> Picture:
+    files = files or storage.files_of(contents)
+    file = file if file in files else contents.root
+    analysis = analyse(contents, files, cloud)
+    roles = dict.fromkeys(contents.environments, "environment") | {contents.root: "template"}
+    entries = [
+        FileEntry(path, roles.get(path) or discovery.role(files, path), own.is_text)
+        for path, own in sorted(files.items())
+    ]
+    diagnostics = analysis.diagnostics
+    is_template = any(own.path == file and own.role == "template" for own in entries)
+    if is_template and file not in analysis.run.sources and file not in analysis.run.unreadable:
+        # Nothing uses it yet, so it is checked by itself.
+        analysis = check(files, file, cloud=cloud, ignore=contents.design.project.ignored_rules)
+        diagnostics = list({own[:8]: own for own in diagnostics + analysis.diagnostics}.values())
+    stack = analysis.stack_of(file) if is_template else None
+    change = stack and _graph_change(contents, files, stack, known)
+    return Picture(
+        file,
+        contents.root,
+        contents.environments,
+        entries,
+        [
+            MissingFile(path, written, bundle.is_url(written))
+            for path, written in analysis.run.missing.items()
+        ],
+        sorted(diagnostics, key=lambda own: _SEVERITIES.index(own.severity))[:MOST_DIAGNOSTICS],
+        {name: sum(own.severity == name for own in diagnostics) for name in _SEVERITIES},
+        change,
+        stack and _outline(stack),
+        {
+            box.id: contents.positions[box.id]
+            for box in (change.boxes if change else ())
+            if box.id in contents.positions
+        },
+    )
+
+
+def _outline(stack: Stack) -> Outline:
+    own = stack.template
+    sections = {
+        name: getattr(own.words, name)
+        for name in ("parameters", "conditions", "resources", "outputs")
+    }
+    return Outline(list(own.parameters), list(own.conditions), list(own.outputs), sections)
+
+
+def _graph_change(
+    contents: Draft | Version, files: Mapping[str, File], stack: Stack, known: str
+) -> GraphChange:
+    path, before = stack.template.path, contents.identities
+    identify(contents, files, path, {})
+    if contents.identities is not before and isinstance(contents, Draft):
+        Draft.objects.filter(id=contents.id, revision=contents.revision).update(
+            identities=contents.identities
+        )
+    ids, drawn = contents.identities[path]["present"], graph.build(stack)
+    home = homes(drawn)
+    boxes = {
+        ids[node.name]: Box(
+            ids[node.name], node, home.get(node.name, ""), node.member and category(node.member)
+        )
+        for node in drawn.nodes
+    }
+    edges = drawn.all_edges(blanket=False)
+    owner, edge_set = (type(contents), contents.id, path), set(edges)
+    sent = _sent.get(known)
+    _, old_boxes, old_edges = sent if sent and sent[0] == owner else (None, {}, set())
+    change = GraphChange(
+        known,
+        not sent or sent[0] != owner,
+        [box for id, box in boxes.items() if old_boxes.get(id) != box],
+        list(old_boxes.keys() - boxes.keys()),
+        [edge for edge in edges if edge not in old_edges],
+        list(old_edges - edge_set),
+    )
+    if any(change[1:]):
+        change = change._replace(token=secrets.token_hex(8))
+        _sent.put(change.token, (owner, boxes, edge_set), len(boxes) + len(edges) + 10)
+    return change

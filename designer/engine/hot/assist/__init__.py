@@ -1,0 +1,1 @@
+"""What an editor offers: forms, completion, help and the palette."""

@@ -1,0 +1,1 @@
+"""Targets, deployments, and the runs that workers carry out."""

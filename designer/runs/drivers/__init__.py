@@ -1,0 +1,1 @@
+"""A driver has one function, `step(job)`, which ends by calling wait, succeed or fail."""

@@ -1,0 +1,33 @@
+"""Walk the real dependency order, and create nothing."""
+
+from __future__ import annotations
+
+import math
+
+from designer.engine.model.graph import layers
+from designer.runs.job import Job
+from designer.runs.models import Run
+
+_PAUSE = 0.4
+_MOST_PAUSES = 12
+
+
+def step(job: Job) -> None:
+    if job.run.action == Run.Action.DELETE:
+        job.succeed("A rehearsal creates nothing, so there was nothing to delete.")
+        return
+    waves = [
+        [name for name in own if isinstance(name, str)] for own in layers(job.stack.needs())[0]
+    ]
+    waves = [own for own in waves if own]
+    done = job.run.resources
+    ahead = [own for own in waves if own[0] not in done][: math.ceil(len(waves) / _MOST_PAUSES)]
+    resources = {name: {"status": "rehearsed", "reason": ""} for name in done}
+    if ahead:
+        resources |= {
+            name: {"status": "in_progress", "reason": ""} for own in ahead for name in own
+        }
+        job.wait(_PAUSE, step="watching", resources=resources)
+    else:
+        summary = f"Walked {len(resources)} resources in {len(waves)} waves."
+        job.succeed(f"{summary} Nothing was created, so there are no outputs.", resources=resources)

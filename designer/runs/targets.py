@@ -1,0 +1,104 @@
+"""Set up a target, test it, and remember what it has."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+from django.db import IntegrityError, transaction
+from django.utils import timezone
+
+from designer.accounts.models import Role, User
+from designer.accounts.sealing import seal, unseal
+from designer.clouds import config
+from designer.engine.hot.cloud import Cloud
+from designer.engine.source.cache import Cache
+from designer.engine.source.limits import InputError
+from designer.runs.models import Deployment, Target
+
+if TYPE_CHECKING:
+    from designer.clouds.heat import Heat
+
+_clouds: Cache[Cloud] = Cache(50)
+_connections: Cache[Heat] = Cache(50)
+
+
+def configure(user: User, target: Target, given: dict[str, Any]) -> None:
+    user.require(Role.ADMIN, target.project_id)
+    _need_cloud(target)
+    if text := given.get("clouds_yaml"):
+        access = config.read(text, given.get("cloud", ""))
+        target.sealed_auth, target.auth_url = seal(access.auth), access.auth["auth_url"]
+        target.region, target.interface = access.region[:255], access.interface[:20]
+    elif not target.sealed_auth:
+        raise InputError("Paste the cloud's clouds.yaml.")
+    for name in ("name", "region", "interface"):
+        setattr(target, name, given.get(name) or getattr(target, name))
+    target.limits = given.get("limits", target.limits)
+    target.ca_bundle = given.get("ca_bundle", target.ca_bundle)
+    if target.ca_bundle:
+        config.check_ca_bundle(target.ca_bundle)
+    try:
+        with transaction.atomic():
+            target.save()
+    except IntegrityError as error:
+        raise InputError(f"There is already a target called {target.name}.") from error
+
+
+def _need_cloud(target: Target) -> None:
+    if target.kind != Target.Kind.OPENSTACK:
+        raise InputError("Rehearsal is built in, and has no cloud or settings.")
+
+
+def heat_of(target: Target) -> Heat:
+    """Connections are kept, so that polling does not sign in each time."""
+    from designer.clouds.connection import connect  # the SDK is slow to import
+    from designer.clouds.heat import Heat
+
+    key = target.sealed_auth, target.region, target.interface, target.ca_bundle
+    return _connections.get(key) or _connections.put(
+        key, Heat(connect(config.Access(unseal(key[0]), *key[1:])))
+    )
+
+
+def secrets_of(target: Target) -> list[str]:
+    auth = unseal(target.sealed_auth) if target.sealed_auth else {}
+    return [auth[key] for key in config.SECRET_KEYS if key in auth]
+
+
+def test(user: User, target: Target) -> None:
+    user.require(Role.DEPLOYER, target.project_id)
+    _need_cloud(target)
+    try:
+        heat_of(target).check_can_create()
+        refresh(user, target)
+        target.problem = ""
+    except InputError as error:
+        target.problem = str(error)
+    target.checked = timezone.now()
+    target.save(update_fields=["problem", "checked"])
+
+
+def refresh(user: User, target: Target) -> None:
+    from designer.clouds import facts
+
+    user.require(Role.EDITOR, target.project_id)
+    _need_cloud(target)
+    target.facts, target.checked = facts.gather(heat_of(target).connection), timezone.now()
+    target.save(update_fields=["facts", "checked"])
+
+
+def cloud_of(target: Target) -> Cloud | None:
+    if target.kind != Target.Kind.OPENSTACK:
+        return None
+    key = target.id, target.name, target.checked, repr(target.limits)
+    return _clouds.get(key) or _clouds.put(
+        key, Cloud(target.name, target.facts | {"limits": target.limits})
+    )
+
+
+def remove(user: User, target: Target) -> None:
+    user.require(Role.ADMIN, target.project_id)
+    _need_cloud(target)
+    if live := Deployment.live().filter(target=target).first():
+        raise InputError(f"The stack {live.name} is still on this target. Delete it first.")
+    target.delete()

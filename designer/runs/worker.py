@@ -1,0 +1,21 @@
+"""The worker that `hotplate serve` starts. It ends when its standard input closes."""
+
+from __future__ import annotations
+
+import os
+import sys
+import threading
+
+from designer.celery import app
+
+
+def _follow_parent() -> None:
+    sys.stdin.buffer.read()
+    os._exit(0)  # safe at any point: a run's state is in the database
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    os.environ["C_FORCE_ROOT"] = os.environ["CELERY_SKIP_CHECKS"] = "1"
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.start(["--quiet", "worker", "--pool=threads", "--concurrency=8", *quiet])

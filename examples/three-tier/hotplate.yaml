@@ -1,0 +1,3 @@
+format: 1
+name: Three tiers
+root: three-tier.yaml

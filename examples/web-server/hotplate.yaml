@@ -1,0 +1,3 @@
+format: 1
+name: Web server
+root: web-server.yaml

@@ -1,0 +1,4 @@
+format: 1
+name: Worker pool
+root: pool.yaml
+environments: [production.yaml]

@@ -1,0 +1,3 @@
+parameters:
+  size: 3
+  scratch_gb: 20

@@ -1,0 +1,13 @@
+"""The real settings, with a throwaway home."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["HOTPLATE_HOME"] = tempfile.mkdtemp(prefix="hotplate-tests-")
+atexit.register(shutil.rmtree, os.environ["HOTPLATE_HOME"], ignore_errors=True)
+
+from designer.settings import *  # noqa: E402, F403
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
