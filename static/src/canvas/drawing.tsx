@@ -1,0 +1,131 @@
+import { memo } from "react";
+import { BADGES, lookOf, shortType, type Theme } from "./look";
+import { CARD, type Curve, overlaps, pointOn, type Rect, type Shape } from "./scene";
+
+export interface Mark {
+  kind: string;
+  text: string;
+}
+export const FONT = "Inter, system-ui, sans-serif";
+
+/** The middle goes, since names tend to differ at their ends. */
+function fit(text: string, most: number) {
+  const half = Math.floor((most - 1) / 2);
+  return text.length <= most ? text : `${text.slice(0, most - 1 - half)}…${text.slice(-half)}`;
+}
+
+interface CardProps {
+  shape: Pick<Shape, "box" | "fold" | "hidden" | "width" | "height">;
+  theme: Theme;
+  mark?: Mark;
+  ring?: string;
+}
+
+/** The same drawing serves the screen and an export. */
+export function Card({ shape, theme, mark, ring }: CardProps) {
+  const { node } = shape.box;
+  const { Icon, colour } = lookOf(node.category);
+  const { width, height } = shape;
+  const open = shape.fold === "open";
+  const room = width - 50;
+  const size = Math.max(10, Math.min(13, room / (node.name.length * 0.58)));
+  const detail = shape.hidden ? `${shape.hidden} inside` : node.detail;
+  const type = shortType(node.type);
+  const caption = node.member ? `Group of ${detail}` : detail ? `${type.split(" ").at(-1)} · ${detail}` : type;
+  const frame = { width, height, rx: open ? 14 : 9, stroke: ring ?? (open ? colour : theme.border) };
+  return (
+    <g opacity={node.enabled ? 1 : 0.6} fontFamily={FONT}>
+      <title>{`${node.name}: ${node.type}`}</title>
+      {shape.fold === "closed" && <rect {...frame} x={4} y={4} fill={theme.card} stroke={theme.border} />}
+      <rect
+        {...frame}
+        fill={open ? colour : theme.card}
+        fillOpacity={open ? 0.06 : 1}
+        strokeOpacity={open && !ring ? 0.45 : 1}
+        strokeWidth={ring ? 2.5 : 1}
+        strokeDasharray={node.condition ? "5 3" : undefined}
+      />
+      <rect x={9} y={10} width={28} height={28} rx={7} fill={colour} />
+      <Icon x={14} y={15} size={18} color="#fff" />
+      <text x={45} y={21} fontSize={size} fontWeight={600} fill={theme.text}>
+        {fit(node.name, Math.floor(room / (size * 0.56)))}
+      </text>
+      <text x={45} y={37} fontSize={10.5} fill={theme.faint}>
+        {fit(caption, Math.floor(room / 5.5))}
+      </text>
+      {node.count && <Pill right={width - 6} y={open ? 8 : CARD.height - 8} text={`× ${node.count}`} fill={colour} />}
+      {node.condition && !mark && <Pill right={width - 6} y={-8} text={`if ${fit(node.condition, 26)}`} fill="#57534e" />}
+      {mark && <Pill right={width - 6} y={-8} text={mark.text} fill={BADGES[mark.kind] ?? "#57534e"} />}
+    </g>
+  );
+}
+
+function Pill({ right, y, text, fill }: { right: number; y: number; text: string; fill: string }) {
+  const width = text.length * 5.6 + 12;
+  return (
+    <g transform={`translate(${right - width} ${y})`}>
+      <rect width={width} height={16} rx={8} fill={fill} />
+      <text x={width / 2} y={11.5} fontSize={10} fontWeight={600} fill="#fff" textAnchor="middle">
+        {text}
+      </text>
+    </g>
+  );
+}
+
+export const dashOf = ({ edge }: Curve) =>
+  edge.conditional ? "9 3 2 3" : { implicit: "1.5 4", depends_on: "6 4" }[edge.kind as string];
+
+interface LinksProps {
+  curves: Curve[];
+  /** Labels keep off these. */
+  cards: Rect[];
+  theme: Theme;
+  selected?: Set<string>;
+  focus?: Set<string> | null;
+  onClick?: (curve: Curve, event: React.MouseEvent) => void;
+}
+
+export const Links = memo(({ curves, cards, theme, selected, focus, onClick }: LinksProps) => {
+  const chosen = (curve: Curve) => Boolean(selected?.has(curve.from) || selected?.has(curve.to));
+  const shown = curves.filter((curve) => !focus || chosen(curve));
+  const taken = [...cards];
+  const labels = shown.toSorted((a, b) => +chosen(b) - +chosen(a)).flatMap((curve) => {
+    const text = fit(curve.edge.label || curve.edge.kind, 22);
+    if ((curve.edge.kind === "implicit" && !chosen(curve)) || taken.length > 900) return [];
+    const width = text.length * 5.2;
+    for (const t of [0.5, 0.35, 0.65, 0.2, 0.8]) {
+      const at = pointOn(curve, t);
+      const rect = { x: at.x - width / 2, y: at.y - 6, width, height: 12 };
+      if (taken.some((other) => overlaps(rect, other))) continue;
+      taken.push(rect);
+      return [{ curve, text, at }];
+    }
+    return [];
+  });
+  return (
+    <g fill="none" fontFamily={FONT}>
+      {shown.map((curve) => {
+        const [a, b, c, d] = curve.points;
+        const path = `M${a.x} ${a.y}C${b.x} ${b.y} ${c.x} ${c.y} ${d.x} ${d.y}`;
+        const colour = chosen(curve) ? theme.accent : theme.line;
+        const turn = (Math.atan2(d.y - c.y, d.x - c.x) * 180) / Math.PI;
+        const long = Math.max(curve.bounds.width, curve.bounds.height) > 700;
+        return (
+          <g key={curve.id} opacity={long && !chosen(curve) ? 0.4 : 1}>
+            <path d={path} stroke={colour} strokeWidth={chosen(curve) ? 2 : 1.2} strokeDasharray={dashOf(curve)} />
+            <path d="M0 0L-7 -3.5V3.5Z" fill={colour} transform={`translate(${d.x} ${d.y}) rotate(${turn})`} />
+            {onClick && (
+              // biome-ignore lint/a11y/noStaticElementInteractions: the panel removes a reference by keyboard
+              <path className="hit nopan" d={path} strokeWidth={10} onClick={(event) => onClick(curve, event)} />
+            )}
+          </g>
+        );
+      })}
+      {labels.map(({ curve, text, at }) => (
+        <text key={curve.id} x={at.x} y={at.y + 3} fontSize={9.5} textAnchor="middle" fill={chosen(curve) ? theme.accent : theme.faint} stroke={theme.ground} strokeWidth={4} strokeLinejoin="round" paintOrder="stroke">
+          {text}
+        </text>
+      ))}
+    </g>
+  );
+});

@@ -1,0 +1,77 @@
+import { Button, NativeSelect, SegmentedControl } from "@mantine/core";
+import { Redo2, Rocket, Undo2 } from "lucide-react";
+import { useDesign, useMay, useTargets } from "../api/queries";
+import { Home, ThemeButton } from "../pages/Frame";
+import { complain } from "../ui/dialogs";
+import { CommandButton, CommandMenu } from "./CommandParts";
+import { COMMANDS, perform, saveVersion } from "./commands";
+import { type State, useEditor, useSession } from "./session";
+
+export const targetKey = (project: number) => `target:${project}`;
+
+function Status() {
+  const { editable, design } = useSession();
+  const head = useDesign(design.id).data?.head_number ?? 0;
+  const status = useEditor((state) => state.status);
+  const text = useEditor(({ draft, problem }) => {
+    const base = `version ${draft?.base_number}`;
+    if (status === "offline") return "Offline. Your text is kept here, and sent when the server is back.";
+    if (status === "refused") return `Not saved: ${problem}`;
+    if (status === "saving") return "Saving…";
+    const behind = draft && head > draft.base_number ? ` · version ${head} is newer` : "";
+    return (draft?.changed ? `Draft saved · changed since ${base}` : `Same as ${base}`) + behind + (editable ? "" : " · read only");
+  });
+  const bad = status === "offline" || status === "refused";
+  return <span className={bad ? "clip grow faint error" : "clip grow faint"} data-testid="status" data-status={status}>{text}</span>;
+}
+
+export function Toolbar() {
+  const session = useSession();
+  const { id, project } = session.design;
+  const name = useDesign(id).data?.name;
+  const view = useEditor((state) => state.view);
+  const target = useEditor((state) => state.target);
+  const clouds = useTargets(project).filter((own) => own.kind === "openstack");
+  const deployer = useMay("deployer", project);
+
+  const checkAgainst = (value: string) => {
+    localStorage.setItem(targetKey(project), value);
+    session.set({ target: Number(value) || undefined });
+    session.sync.look().catch(complain);
+  };
+  // What is deployed is always a saved version.
+  const deploy = async () => {
+    await session.settle();
+    if (!session.state.draft?.changed || (await saveVersion(session))) session.set({ dialog: "deploy" });
+  };
+
+  return (
+    <header className="bar">
+      <title>{`${name} · Hotplate`}</title>
+      <Home />
+      <h1>{name}</h1>
+      <Status />
+      {session.editable && <><CommandButton name="undo" icon={Undo2} /><CommandButton name="redo" icon={Redo2} /></>}
+      <SegmentedControl
+        size="xs"
+        aria-label="View"
+        value={view}
+        data={["Graph", "Both", "Text"].map((label) => ({ label, value: label.toLowerCase() }))}
+        onChange={(own) => session.set({ view: own as State["view"] })}
+      />
+      {clouds.length > 0 && (
+        <NativeSelect
+          size="xs"
+          aria-label="Check against"
+          value={target ?? ""}
+          data={[{ value: "", label: "Check with no cloud" }, ...clouds.map((own) => ({ value: String(own.id), label: `Check against ${own.name}` }))]}
+          onChange={(event) => checkAgainst(event.target.value)}
+        />
+      )}
+      {session.editable && <Button size="xs" variant="default" flex="none" onClick={() => perform(COMMANDS.save, session)}>Save version</Button>}
+      {deployer && <Button size="xs" flex="none" leftSection={<Rocket size={14} />} onClick={() => deploy().catch(complain)}>Deploy…</Button>}
+      <ThemeButton />
+      <CommandMenu label="More" names={["palette", "versions", "zip", "svg", "png", "discard", "keys"]} />
+    </header>
+  );
+}

@@ -1,0 +1,125 @@
+import { Button, Group, Menu, NativeSelect, Stack, Tooltip, UnstyledButton } from "@mantine/core";
+import { ChevronDown, Plus, RefreshCw } from "lucide-react";
+import { createContext, type ReactNode, useContext, useState } from "react";
+import type { Operation } from "../../api/client";
+import { ask } from "../../ui/dialogs";
+import { Hint } from "../../ui/parts";
+import { useSession } from "../session";
+import { Attribute, Expression, type InputProps, Literal, Parameter, Reference } from "./inputs";
+import type { FormField } from "./useForm";
+
+export const FormFile = createContext("");
+
+const MODES: Record<string, [string, (props: InputProps) => ReactNode]> = {
+  literal: ["Value", Literal],
+  parameter: ["Parameter", Parameter],
+  reference: ["Reference", Reference],
+  attribute: ["Attribute", Attribute],
+  expression: ["Expression", Expression],
+};
+const UPDATES: Record<string, string> = {
+  replace: "A change replaces the resource",
+  forbidden: "Heat refuses to change this once it is deployed",
+};
+
+const isContainer = (field: FormField) => field.kind === "map" || field.kind === "list";
+const labelOf = ({ path }: FormField) => path.slice(path[2] === "properties" ? 3 : path.length > 2 ? 2 : 0).join(".");
+
+function useWrite() {
+  const [session, file] = [useSession(), useContext(FormFile)];
+  return async (path: FormField["path"], value: Partial<Operation> | null) =>
+    (await session.run({ op: value ? "set" : "unset", file, path, ...value })) !== null;
+}
+
+export function Field({ field }: { field: FormField }) {
+  const session = useSession();
+  const write = useWrite();
+  const [wanted, setWanted] = useState("");
+  const mode = wanted || (field.mode !== "unset" ? field.mode : field.refers_to.length ? "reference" : "literal");
+  const [modeName, Input] = MODES[mode] ?? ["", Literal];
+  const [label, inList] = [labelOf(field), typeof field.path.at(-1) === "number"];
+  const commit = async (value: Partial<Operation> | null) => {
+    const done = await write(field.path, value);
+    if (done && mode === "expression") setWanted("");
+    return done;
+  };
+  const extract = async () => {
+    const name = await ask({ title: "Extract to a parameter", label: "Name", action: "Extract", initial: `${field.path[1]}_${field.name}` });
+    if (name) await session.run({ op: "extract_parameter", path: field.path, name });
+  };
+  return (
+    <div>
+      <Group gap={5} wrap="nowrap" mb={2}>
+        <span className="clip" style={{ fontSize: 12.5, fontWeight: 600 }}>
+          {inList ? `Item ${Number(field.name) + 1}` : field.name}
+          {field.required && <span className="error" title="Required"> *</span>}
+        </span>
+        {UPDATES[field.update] && (
+          <Tooltip label={UPDATES[field.update]}>
+            <RefreshCw size={11} className="warning" role="img" aria-label={UPDATES[field.update]} aria-hidden={false} />
+          </Tooltip>
+        )}
+        <span className="grow" />
+        <Menu position="bottom-end" shadow="md">
+          <Menu.Target>
+            <UnstyledButton className="faint" fz={11} aria-label={`Options for ${label}`}>
+              {modeName} <ChevronDown size={10} />
+            </UnstyledButton>
+          </Menu.Target>
+          <Menu.Dropdown>
+            {Object.entries(MODES).filter(([name]) => field.calls || name === "literal" || name === "expression").map(([name, [title]]) => (
+              <Menu.Item key={name} onClick={() => setWanted(name)}>{title}</Menu.Item>
+            ))}
+            {field.mode !== "unset" && <Menu.Divider />}
+            {field.calls && field.mode === "literal" && <Menu.Item onClick={extract}>Extract to a parameter</Menu.Item>}
+            {field.mode !== "unset" && <Menu.Item onClick={() => commit(null)}>Remove</Menu.Item>}
+          </Menu.Dropdown>
+        </Menu>
+      </Group>
+      {mode === "literal" && isContainer(field) ? (
+        <div className="nested"><Children field={field} /></div>
+      ) : (
+        <Input field={field} label={label} write={commit} />
+      )}
+      {(field.help || field.constraints.length > 0) && (
+        <Hint>{field.help} {field.constraints.map((own) => `Must be ${own}.`).join(" ")}</Hint>
+      )}
+    </div>
+  );
+}
+
+/** What is set or usual is shown. The rest waits in a list. */
+export function Children({ field, skip = [] }: { field: FormField; skip?: string[] }) {
+  const write = useWrite();
+  const [added, setAdded] = useState<string[]>([]);
+  const all = (field.children ?? []).filter((own) => !skip.includes(own.name));
+  const isShown = (own: FormField) => own.mode !== "unset" || own.required || own.usual || added.includes(own.name);
+  const rest = all.filter((own) => !isShown(own));
+  const label = labelOf(field) || field.name || "the file";
+  const add = async () => {
+    if (field.kind === "list") return write([...field.path, all.length], { value: field.blank });
+    if (!field.free) return write(field.path, { value: {} });
+    const key = await ask({ title: `Add to ${field.name}`, label: "Key", action: "Add" });
+    if (key && !all.some((own) => own.name === key)) await write([...field.path, key], { value: "" });
+  };
+  return (
+    <Stack gap={10}>
+      {all.filter(isShown).map((own) => <Field key={own.name} field={own} />)}
+      {rest.length > 0 && (
+        <NativeSelect
+          size="xs"
+          variant="filled"
+          aria-label={`More fields of ${label}`}
+          value=""
+          data={[{ value: "", label: `Set another field (${rest.length})…` }, ...rest.map((own) => own.name).sort()]}
+          onChange={({ target }) => setAdded([...added, target.value])}
+        />
+      )}
+      {(field.kind === "list" || field.free || !field.children) && (
+        <Button size="compact-xs" variant="subtle" w="fit-content" leftSection={<Plus size={12} />} aria-label={`Add to ${label}`} onClick={add}>
+          Add
+        </Button>
+      )}
+    </Stack>
+  );
+}

@@ -1,0 +1,33 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useShallow } from "zustand/shallow";
+import { api, byId, call, type Path, type Schemas } from "../../api/client";
+import { type State, useEditor, useSession } from "../session";
+
+export type FormField = Schemas["FormField"];
+
+function pathOf({ selected, graph, outline, subject }: State): Path {
+  const box = selected.size === 1 ? graph?.boxes.get([...selected][0] ?? "") : undefined;
+  return box && outline ? [outline.sections.resources ?? "", box.node.name] : subject;
+}
+
+/** The form of whatever is selected. `current` is false while an older one is still shown. */
+export function useForm() {
+  const session = useSession();
+  const path = useEditor(useShallow(pathOf));
+  const revision = useEditor((state) => state.draft?.revision);
+  const target = useEditor((state) => state.target);
+  const file = useEditor(({ draft, file, template }) =>
+    draft?.picture.files.some((own) => own.path === file && own.role === "environment") ? file : template,
+  );
+  const query = useQuery({
+    queryKey: ["form", session.design.id, revision, file, path, target],
+    queryFn: async () => {
+      const body = { ...session.where(file), path };
+      return { file, form: await call(api.POST("/api/v1/drafts/{id}/form/", { ...byId(session.design.id), body })) };
+    },
+    placeholderData: keepPreviousData,
+    staleTime: Infinity,
+    gcTime: 0,
+  });
+  return { form: query.data?.form, file: query.data?.file ?? file, current: !query.isPlaceholderData, error: query.error };
+}
