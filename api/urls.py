@@ -1,10 +1,17 @@
-from django.urls import path
+from django.urls import path, register_converter
+from django.urls.converters import IntConverter
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
 from api.views import accounts, assist, designs, drafts, engine, runs
 
-router = SimpleRouter()
+
+class Id(IntConverter):
+    regex = "[0-9]{1,18}"  # what a database's integer holds
+
+
+register_converter(Id, "id")
+router = SimpleRouter(use_regex_path=False)
 for prefix, view in (
     ("users", accounts.Users),
     ("projects", accounts.Projects),

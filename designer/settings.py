@@ -131,6 +131,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
     "SWAGGER_UI_SETTINGS": {"validatorUrl": None},
     "POSTPROCESSING_HOOKS": [],
+    "PATH_CONVERTER_OVERRIDES": {"id": int},
 }
 
 CELERY_BROKER_URL = env.str("HOTPLATE_BROKER_URL", "") or "filesystem://"

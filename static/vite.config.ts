@@ -6,6 +6,6 @@ export default defineConfig({
     manifest: "manifest.json",
     chunkSizeWarningLimit: 2000,
     assetsInlineLimit: 0,
-    rolldownOptions: { input: "src/main.tsx" },
+    rolldownOptions: { input: "src/main.tsx", checks: { moduleLevelDirective: false } },
   },
 });

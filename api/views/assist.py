@@ -69,7 +69,7 @@ class Assist(DraftView):
 
     @extend_schema(request=FormQuerySerializer, responses=shape(forms.FormField))
     @action(["post"], detail=True)
-    def form(self, _request: Request, pk: str) -> Response:
+    def form(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(FormQuerySerializer, query=False)
         return Response(
             as_data(forms.form_for(context, given.get("path", []), given.get("offset")))
@@ -77,7 +77,7 @@ class Assist(DraftView):
 
     @extend_schema(parameters=[ViewSerializer], responses=shape(Palette))
     @action(detail=True)
-    def palette(self, _request: Request, pk: str) -> Response:
+    def palette(self, _request: Request, pk: int) -> Response:
         context, _ = self.ask(ViewSerializer)
         paths = self.opened.files
         own = [
@@ -88,7 +88,7 @@ class Assist(DraftView):
 
     @extend_schema(parameters=[CursorSerializer], responses=shape(Completions))
     @action(detail=True)
-    def completions(self, _request: Request, pk: str) -> Response:
+    def completions(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(CursorSerializer)
         return Response(
             as_data(Completions(*cursor.complete(context, given["offset"], self.opened.files)))
@@ -96,13 +96,13 @@ class Assist(DraftView):
 
     @extend_schema(parameters=[CursorSerializer], responses=shape(Hover))
     @action(detail=True)
-    def hint(self, _request: Request, pk: str) -> Response:
+    def hint(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(CursorSerializer)
         return Response(as_data(Hover(cursor.hint(context, given["offset"]))))
 
     @extend_schema(parameters=[NamesSerializer], responses=shape(Connections))
     @action(detail=True)
-    def connections(self, _request: Request, pk: str) -> Response:
+    def connections(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(NamesSerializer)
         source = given["names"][0]
         existing = {
@@ -118,12 +118,12 @@ class Assist(DraftView):
 
     @extend_schema(parameters=[NamesSerializer], responses=shape(Attributes))
     @action(detail=True)
-    def attributes(self, _request: Request, pk: str) -> Response:
+    def attributes(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(NamesSerializer)
         return Response(as_data(Attributes(forms.attributes_of(context.stack, given["names"][0]))))
 
     @extend_schema(request=NamesSerializer, responses=shape(Clipboard))
     @action(["post"], detail=True)
-    def copy(self, _request: Request, pk: str) -> Response:
+    def copy(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(NamesSerializer, query=False)
         return Response(as_data(Clipboard(clipboard.copy(context, given["names"]))))

@@ -26,7 +26,7 @@ class View(viewsets.GenericViewSet[Any]):
     related: ClassVar[tuple[str, ...]] = ()
     deferred: ClassVar[tuple[str, ...]] = ()
     http_method_names = ["get", "post", "patch", "delete", "head", "options"]  # type: ignore[assignment]
-    lookup_value_regex = r"\d{1,18}"
+    lookup_value_converter = "id"
 
     @property
     def user(self) -> User:

@@ -94,19 +94,19 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, View):
 
     @extend_schema(responses=ZIP)
     @action(detail=True)
-    def export(self, _request: Request, pk: str) -> HttpResponse:
+    def export(self, _request: Request, pk: int) -> HttpResponse:
         return download(self.get_object())
 
     @extend_schema(parameters=[ViewSerializer], responses=shape(pictures.Picture))
     @action(detail=True)
-    def picture(self, _request: Request, pk: str) -> Response:
+    def picture(self, _request: Request, pk: int) -> Response:
         version, given = self.get_object(), self.read(ViewSerializer, query=True)
         cloud = cloud_for(version.design.project_id, given)
         return Response(as_data(pictures.picture(version, given.get("file", ""), cloud=cloud)))
 
     @extend_schema(parameters=[ViewSerializer], responses=shape(launch.Input)(many=True))
     @action(detail=True, pagination_class=None)
-    def inputs(self, _request: Request, pk: str) -> Response:
+    def inputs(self, _request: Request, pk: int) -> Response:
         """The values that deploying it asks for."""
         version = self.get_object()
         cloud = cloud_for(version.design.project_id, self.read(ViewSerializer, query=True))
@@ -115,7 +115,7 @@ class Versions(mixins.ListModelMixin, mixins.RetrieveModelMixin, View):
 
     @extend_schema(request=None, responses=VersionSerializer)
     @action(["post"], detail=True)
-    def publish(self, _request: Request, pk: str) -> Response:
+    def publish(self, _request: Request, pk: int) -> Response:
         """Offer it to the project's other designs as a type."""
         library.publish(self.user, self.get_object())
         return Response(VersionSerializer(self.get_object()).data)

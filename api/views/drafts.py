@@ -79,26 +79,26 @@ def _state(session: Session, given: dict[str, Any], *, texts: bool) -> Response:
 
 class Drafts(DraftView):
     @extend_schema(parameters=[ViewSerializer], responses=shape(DraftState))
-    def retrieve(self, _request: Request, pk: str) -> Response:
+    def retrieve(self, _request: Request, pk: int) -> Response:
         given, draft = self.read(ViewSerializer, query=True), self.draft()
         drafts.catch_up(draft)
         return _state(self.session(given, draft), given, texts=True)
 
     @extend_schema(responses={204: None})
-    def destroy(self, _request: Request, pk: str) -> Response:
+    def destroy(self, _request: Request, pk: int) -> Response:
         """Discard your changes, and start again from the newest version."""
         drafts.reset(self.draft())
         return Response(status=204)
 
     @extend_schema(parameters=[ViewSerializer], responses=shape(DraftState))
     @action(detail=True)
-    def picture(self, _request: Request, pk: str) -> Response:
+    def picture(self, _request: Request, pk: int) -> Response:
         given = self.read(ViewSerializer, query=True)
         return _state(self.session(given), given, texts=False)
 
     @extend_schema(request=EditSerializer, responses=shape(DraftState))
     @action(["post"], detail=True)
-    def edits(self, _request: Request, pk: str) -> Response:
+    def edits(self, _request: Request, pk: int) -> Response:
         """Apply operations, all or none. A stale revision gets 409."""
         given = self.read(EditSerializer)
         session, steps = self.session(given), given["operations"]
@@ -109,7 +109,7 @@ class Drafts(DraftView):
 
     @extend_schema(request=UploadSerializer, responses={204: None})
     @action(["post"], detail=True, parser_classes=[BoundedMultiPartParser])
-    def files(self, _request: Request, pk: str) -> Response:
+    def files(self, _request: Request, pk: int) -> Response:
         """Add files, or replace those of the same paths."""
         session = self.session({})
         for path, data in self.read(UploadSerializer)["uploads"]:
@@ -119,7 +119,7 @@ class Drafts(DraftView):
 
     @extend_schema(request=PinSerializer, responses={204: None})
     @action(["post"], detail=True)
-    def pin(self, _request: Request, pk: str) -> Response:
+    def pin(self, _request: Request, pk: int) -> Response:
         """Copy a file that a template names by URL into the design."""
         self.user.require(Role.EDITOR, self.get_object().project_id)
         url = self.read(PinSerializer)["url"]
@@ -130,11 +130,11 @@ class Drafts(DraftView):
 
     @extend_schema(request=PositionsSerializer, responses={204: None})
     @action(["post"], detail=True)
-    def layout(self, _request: Request, pk: str) -> Response:
+    def layout(self, _request: Request, pk: int) -> Response:
         drafts.place(self.user, self.draft(), self.read(PositionsSerializer)["positions"])
         return Response(status=204)
 
     @extend_schema(responses=ZIP)
     @action(detail=True)
-    def export(self, _request: Request, pk: str) -> HttpResponse:
+    def export(self, _request: Request, pk: int) -> HttpResponse:
         return download(self.draft())

@@ -45,14 +45,14 @@ class Targets(
 
     @extend_schema(request=None)
     @action(["post"], detail=True)
-    def test(self, _request: Request, pk: str) -> Response:
+    def test(self, _request: Request, pk: int) -> Response:
         """Create and delete an empty stack, then refresh. `problem` says what failed."""
         targets.test(self.user, target := self.get_object())
         return Response(self.get_serializer(target).data)
 
     @extend_schema(request=None)
     @action(["post"], detail=True)
-    def refresh(self, _request: Request, pk: str) -> Response:
+    def refresh(self, _request: Request, pk: int) -> Response:
         """Ask again for the cloud's types, flavors, images, networks and quotas."""
         targets.refresh(self.user, target := self.get_object())
         return Response(self.get_serializer(target).data)
@@ -73,7 +73,7 @@ class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.Retriev
 
     @extend_schema(request=None, responses={202: RunSerializer})
     @action(["post"], detail=True, url_path="delete")
-    def delete_stack(self, _request: Request, pk: str) -> Response:
+    def delete_stack(self, _request: Request, pk: int) -> Response:
         """Delete the stack. The deployment stays, as history."""
         return Response(
             RunSerializer(deployments.delete_stack(self.user, self.get_object())).data, 202

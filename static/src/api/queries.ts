@@ -14,7 +14,12 @@ export function useAction<Input, Output>(
   options: { onSuccess?: (output: Output) => void; quiet?: boolean } = {},
 ) {
   const onError = options.quiet ? undefined : complain;
-  return useMutation({ mutationFn, onSuccess: options.onSuccess, onError, networkMode: "always" });
+  return useMutation<Output, Error, Input>({
+    mutationFn,
+    onSuccess: options.onSuccess,
+    onError,
+    networkMode: "always",
+  });
 }
 
 export const useMe = () =>

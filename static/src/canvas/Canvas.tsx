@@ -1,11 +1,24 @@
 import { useComputedColorScheme } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
 import {
-  getViewportForBounds, type OnNodesChange, ReactFlow, ReactFlowProvider, useReactFlow,
-  type Viewport, ViewportPortal,
+  getViewportForBounds,
+  type OnNodesChange,
+  ReactFlow,
+  ReactFlowProvider,
+  useReactFlow,
+  type Viewport,
+  ViewportPortal,
 } from "@xyflow/react";
 import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
-import { type ReactNode, type Ref, useEffect, useImperativeHandle, useMemo, useRef, useState } from "react";
+import {
+  type ReactNode,
+  type Ref,
+  useEffect,
+  useImperativeHandle,
+  useMemo,
+  useRef,
+  useState,
+} from "react";
 import { IconButton, Waiting } from "../ui/parts";
 import { diagramOf, type Graph } from "./diagram";
 import { Links, type Mark } from "./drawing";
@@ -13,8 +26,18 @@ import { THEMES } from "./look";
 import { Minimap, Overview } from "./Overview";
 import { visibleRect } from "./paint";
 import {
-  type Curve, centre, HEADER, neighbours, overlaps, PAD, type Places, type Point, type Rect,
-  type Scene, sceneOf, shapeAt,
+  type Curve,
+  centre,
+  HEADER,
+  neighbours,
+  overlaps,
+  PAD,
+  type Places,
+  type Point,
+  type Rect,
+  type Scene,
+  sceneOf,
+  shapeAt,
 } from "./scene";
 import { Tile, TileActions, type TileNode } from "./Tile";
 import { useNested } from "./useNested";
@@ -70,7 +93,10 @@ function Surface(props: CanvasProps) {
   const diagram = useMemo(() => diagramOf(graph, toggled, nested), [graph, toggled, nested]);
   const { places, move, tidy, layouts } = usePlaces(diagram, props.positions, props.onPlace);
   const scene = useMemo(() => sceneOf(diagram, places ?? new Map()), [diagram, places]);
-  const painting = useMemo(() => ({ scene, theme, selected, marks }), [scene, theme, selected, marks]);
+  const painting = useMemo(
+    () => ({ scene, theme, selected, marks }),
+    [scene, theme, selected, marks],
+  );
 
   // Elements exist only near the viewport, which is redrawn in coarse steps; afar there are none.
   const [area, setArea] = useState<Rect | null>(null);
@@ -78,14 +104,24 @@ function Surface(props: CanvasProps) {
     const seen = visibleRect(view, width, height);
     const snap = (value: number, round: (own: number) => number) => round(value / 400) * 400;
     const [x, y] = [snap(seen.x - 200, Math.floor), snap(seen.y - 200, Math.floor)];
-    const next = { x, y, width: snap(seen.width + 800, Math.ceil), height: snap(seen.height + 800, Math.ceil) };
-    setArea((old) => (view.zoom < FAR_BELOW ? null : JSON.stringify(old) === JSON.stringify(next) ? old : next));
+    const next = {
+      x,
+      y,
+      width: snap(seen.width + 800, Math.ceil),
+      height: snap(seen.height + 800, Math.ceil),
+    };
+    setArea((old) =>
+      view.zoom < FAR_BELOW ? null : JSON.stringify(old) === JSON.stringify(next) ? old : next,
+    );
   };
   const shapes = useMemo(
     () => (area ? [...scene.shapes.values()].filter((own) => overlaps(own, area)) : []),
     [scene, area],
   );
-  const curves = useMemo(() => scene.curves.filter((own) => area && overlaps(own.bounds, area)), [scene, area]);
+  const curves = useMemo(
+    () => scene.curves.filter((own) => area && overlaps(own.bounds, area)),
+    [scene, area],
+  );
   const cards = useMemo(() => shapes.filter((own) => own.fold !== "open"), [shapes]);
   const focus = useMemo(
     () => (props.focused && selected.size ? neighbours(scene, selected) : null),
@@ -115,20 +151,29 @@ function Surface(props: CanvasProps) {
     for (const [id, { x, y }] of moved) {
       const outer = scene.shapes.get(scene.shapes.get(id)?.parent ?? "");
       if (!outer) relative.set(id, { x, y });
-      else if (!moved.has(outer.id)) relative.set(id, { x: Math.max(PAD, x - outer.x), y: Math.max(HEADER, y - outer.y) });
+      else if (!moved.has(outer.id))
+        relative.set(id, { x: Math.max(PAD, x - outer.x), y: Math.max(HEADER, y - outer.y) });
     }
     if (relative.size) move(relative, done);
   };
   const reveal = (id: string) => {
     const shape = scene.shapes.get(diagram.shownAs.get(id) ?? "");
     const view = flow.getViewport();
-    if (!shape || (view.zoom >= FAR_BELOW && overlaps(shape, visibleRect(view, width, height), -40))) return;
+    if (
+      !shape ||
+      (view.zoom >= FAR_BELOW && overlaps(shape, visibleRect(view, width, height), -40))
+    )
+      return;
     const [zoom, { x, y }] = [Math.max(view.zoom, 0.8), centre(shape)];
     steered.current = true;
     look({ zoom, x: width / 2 - x * zoom, y: height / 2 - y * zoom });
   };
   useImperativeHandle(props.handle, () => ({
-    scene, fit, reveal, toggle, place,
+    scene,
+    fit,
+    reveal,
+    toggle,
+    place,
     tidy: () => {
       steered.current = false;
       tidy();
@@ -159,7 +204,13 @@ function Surface(props: CanvasProps) {
   };
 
   return (
-    <section className="canvas" ref={ref} data-stale={props.stale} data-laid-out={laidOut} aria-label="Graph">
+    <section
+      className="canvas"
+      ref={ref}
+      data-stale={props.stale}
+      data-laid-out={laidOut}
+      aria-label="Graph"
+    >
       {!area && <Overview painting={painting} width={width} height={height} />}
       <TileActions value={actions}>
         <ReactFlow
@@ -168,9 +219,12 @@ function Surface(props: CanvasProps) {
           onNodesChange={onNodesChange}
           onNodeClick={(event, node) => {
             // Nodes out of sight are not React Flow's to deselect.
-            if (!event.shiftKey && !event.ctrlKey && !event.metaKey && !node.data.inner) onSelect([node.id]);
+            if (!event.shiftKey && !event.ctrlKey && !event.metaKey && !node.data.inner)
+              onSelect([node.id]);
           }}
-          onNodeDoubleClick={(_, { data }) => data.box.node.opens && props.onOpen?.(data.box.node.opens)}
+          onNodeDoubleClick={(_, { data }) =>
+            data.box.node.opens && props.onOpen?.(data.box.node.opens)
+          }
           onPaneClick={({ clientX: x, clientY: y }) => {
             const hit = area ? undefined : shapeAt(scene, flow.screenToFlowPosition({ x, y }));
             onSelect(hit ? [hit.id] : []);
@@ -192,12 +246,23 @@ function Surface(props: CanvasProps) {
         >
           <ViewportPortal>
             <svg className="links" aria-hidden>
-              <Links curves={curves} cards={cards} theme={theme} selected={selected} focus={focus} onClick={props.onEdge} />
+              <Links
+                curves={curves}
+                cards={cards}
+                theme={theme}
+                selected={selected}
+                focus={focus}
+                onClick={props.onEdge}
+              />
             </svg>
           </ViewportPortal>
         </ReactFlow>
       </TileActions>
-      {!laidOut && <div className="notice"><Waiting /></div>}
+      {!laidOut && (
+        <div className="notice">
+          <Waiting />
+        </div>
+      )}
       <div className="floating" style={{ left: 8, bottom: 8 }}>
         <IconButton icon={ZoomIn} label="Zoom in" onClick={zoomBy(flow.zoomIn)} />
         <IconButton icon={ZoomOut} label="Zoom out" onClick={zoomBy(flow.zoomOut)} />

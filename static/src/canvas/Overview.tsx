@@ -23,10 +23,20 @@ export function Minimap({ painting, width, height }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const flow = useReactFlow();
   const view = useViewport();
-  const map = getViewportForBounds(painting.scene.bounds, MAP.width, MAP.height, 0.0001, 0.15, 0.08);
+  const map = getViewportForBounds(
+    painting.scene.bounds,
+    MAP.width,
+    MAP.height,
+    0.0001,
+    0.15,
+    0.08,
+  );
   const { x, y, zoom } = map;
   useEffect(() => {
-    const timer = setTimeout(() => canvas.current && paint(canvas.current, { x, y, zoom }, painting), 100);
+    const timer = setTimeout(
+      () => canvas.current && paint(canvas.current, { x, y, zoom }, painting),
+      100,
+    );
     return () => clearTimeout(timer);
   }, [painting, x, y, zoom]);
   const seen = visibleRect(view, width, height);
@@ -36,7 +46,11 @@ export function Minimap({ painting, width, height }: Props) {
     flow.setCenter((offsetX - x) / zoom, (offsetY - y) / zoom, { zoom: view.zoom });
   };
   return (
-    <div className="floating" style={{ right: 8, bottom: 8, padding: 0, overflow: "hidden" }} aria-hidden>
+    <div
+      className="floating"
+      style={{ right: 8, bottom: 8, padding: 0, overflow: "hidden" }}
+      aria-hidden
+    >
       <canvas ref={canvas} style={MAP} onPointerDown={go} onPointerMove={go} />
       <div
         style={{

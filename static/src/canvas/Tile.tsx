@@ -42,7 +42,12 @@ export const Tile = memo(({ id, data }: NodeProps<TileNode>) => {
         </div>
       )}
       {plug && !data.inner && (
-        <div className="knob plug nodrag nopan" onPointerDown={(event) => plug(id, event)} title="Drag to connect" aria-hidden>
+        <div
+          className="knob plug nodrag nopan"
+          onPointerDown={(event) => plug(id, event)}
+          title="Drag to connect"
+          aria-hidden
+        >
           <ArrowRight size={12} />
         </div>
       )}

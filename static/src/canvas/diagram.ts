@@ -62,7 +62,8 @@ export function diagramOf(graph: Graph, toggled: Set<string>, nested: Map<string
   const tie = (from = "", to = "", edge: Edge) => {
     const id = `${from}>${to}`;
     const contained = items.get(from)?.parent === to || items.get(to)?.parent === from;
-    if (from && to && from !== to && !contained && !ties.has(id)) ties.set(id, { id, from, to, edge });
+    if (from && to && from !== to && !contained && !ties.has(id))
+      ties.set(id, { id, from, to, edge });
   };
 
   const add = (box: Box, parent: string) => {
@@ -70,7 +71,14 @@ export function diagramOf(graph: Graph, toggled: Set<string>, nested: Map<string
     const nests = Boolean(box.node.opens || box.node.member);
     const open = nests ? toggled.has(box.id) : !toggled.has(box.id);
     const fold = nests || own.length ? (open ? "open" : "closed") : "none";
-    items.set(box.id, { id: box.id, box, parent, inner: false, fold, hidden: open ? 0 : own.length });
+    items.set(box.id, {
+      id: box.id,
+      box,
+      parent,
+      inner: false,
+      fold,
+      hidden: open ? 0 : own.length,
+    });
     shownAs.set(box.id, box.id);
     for (const member of own) {
       if (open) add(member, box.id);
@@ -82,7 +90,18 @@ export function diagramOf(graph: Graph, toggled: Set<string>, nested: Map<string
   const addInside = (box: Box) => {
     const inside = nested.get(box.node.opens);
     const { member } = box.node;
-    const one = { ...box, node: { ...box.node, name: "member", type: member, category: box.member_category, detail: "", count: "", condition: "" } };
+    const one = {
+      ...box,
+      node: {
+        ...box.node,
+        name: "member",
+        type: member,
+        category: box.member_category,
+        detail: "",
+        count: "",
+        condition: "",
+      },
+    };
     for (const own of inside?.boxes.values() ?? (box.node.opens ? [] : [one])) {
       const id = `${box.id}/${own.node.name}`;
       items.set(id, { id, box: own, parent: box.id, inner: true, fold: "none", hidden: 0 });
@@ -96,5 +115,10 @@ export function diagramOf(graph: Graph, toggled: Set<string>, nested: Map<string
   const visible = (name: string) => shownAs.get(ids.get(name) ?? "");
   for (const edge of graph.edges.values()) tie(visible(edge.source), visible(edge.target), edge);
   const parts = [...items.values()].map((item) => `${item.id}<${item.parent}`);
-  return { items, ties: [...ties.values()], shownAs, shape: [...parts, ...ties.keys()].sort().join() };
+  return {
+    items,
+    ties: [...ties.values()],
+    shownAs,
+    shape: [...parts, ...ties.keys()].sort().join(),
+  };
 }

@@ -31,12 +31,23 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
   const size = Math.max(10, Math.min(13, room / (node.name.length * 0.58)));
   const detail = shape.hidden ? `${shape.hidden} inside` : node.detail;
   const type = shortType(node.type);
-  const caption = node.member ? `Group of ${detail}` : detail ? `${type.split(" ").at(-1)} · ${detail}` : type;
-  const frame = { width, height, rx: open ? 14 : 9, stroke: ring ?? (open ? colour : theme.border) };
+  const caption = node.member
+    ? `Group of ${detail}`
+    : detail
+      ? `${type.split(" ").at(-1)} · ${detail}`
+      : type;
+  const frame = {
+    width,
+    height,
+    rx: open ? 14 : 9,
+    stroke: ring ?? (open ? colour : theme.border),
+  };
   return (
     <g opacity={node.enabled ? 1 : 0.6} fontFamily={FONT}>
       <title>{`${node.name}: ${node.type}`}</title>
-      {shape.fold === "closed" && <rect {...frame} x={4} y={4} fill={theme.card} stroke={theme.border} />}
+      {shape.fold === "closed" && (
+        <rect {...frame} x={4} y={4} fill={theme.card} stroke={theme.border} />
+      )}
       <rect
         {...frame}
         fill={open ? colour : theme.card}
@@ -53,9 +64,20 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
       <text x={45} y={37} fontSize={10.5} fill={theme.faint}>
         {fit(caption, Math.floor(room / 5.5))}
       </text>
-      {node.count && <Pill right={width - 6} y={open ? 8 : CARD.height - 8} text={`× ${node.count}`} fill={colour} />}
-      {node.condition && !mark && <Pill right={width - 6} y={-8} text={`if ${fit(node.condition, 26)}`} fill="#57534e" />}
-      {mark && <Pill right={width - 6} y={-8} text={mark.text} fill={BADGES[mark.kind] ?? "#57534e"} />}
+      {node.count && (
+        <Pill
+          right={width - 6}
+          y={open ? 8 : CARD.height - 8}
+          text={`× ${node.count}`}
+          fill={colour}
+        />
+      )}
+      {node.condition && !mark && (
+        <Pill right={width - 6} y={-8} text={`if ${fit(node.condition, 26)}`} fill="#57534e" />
+      )}
+      {mark && (
+        <Pill right={width - 6} y={-8} text={mark.text} fill={BADGES[mark.kind] ?? "#57534e"} />
+      )}
     </g>
   );
 }
@@ -89,19 +111,21 @@ export const Links = memo(({ curves, cards, theme, selected, focus, onClick }: L
   const chosen = (curve: Curve) => Boolean(selected?.has(curve.from) || selected?.has(curve.to));
   const shown = curves.filter((curve) => !focus || chosen(curve));
   const taken = [...cards];
-  const labels = shown.toSorted((a, b) => +chosen(b) - +chosen(a)).flatMap((curve) => {
-    const text = fit(curve.edge.label || curve.edge.kind, 22);
-    if ((curve.edge.kind === "implicit" && !chosen(curve)) || taken.length > 900) return [];
-    const width = text.length * 5.2;
-    for (const t of [0.5, 0.35, 0.65, 0.2, 0.8]) {
-      const at = pointOn(curve, t);
-      const rect = { x: at.x - width / 2, y: at.y - 6, width, height: 12 };
-      if (taken.some((other) => overlaps(rect, other))) continue;
-      taken.push(rect);
-      return [{ curve, text, at }];
-    }
-    return [];
-  });
+  const labels = shown
+    .toSorted((a, b) => +chosen(b) - +chosen(a))
+    .flatMap((curve) => {
+      const text = fit(curve.edge.label || curve.edge.kind, 22);
+      if ((curve.edge.kind === "implicit" && !chosen(curve)) || taken.length > 900) return [];
+      const width = text.length * 5.2;
+      for (const t of [0.5, 0.35, 0.65, 0.2, 0.8]) {
+        const at = pointOn(curve, t);
+        const rect = { x: at.x - width / 2, y: at.y - 6, width, height: 12 };
+        if (taken.some((other) => overlaps(rect, other))) continue;
+        taken.push(rect);
+        return [{ curve, text, at }];
+      }
+      return [];
+    });
   return (
     <g fill="none" fontFamily={FONT}>
       {shown.map((curve) => {
@@ -112,17 +136,42 @@ export const Links = memo(({ curves, cards, theme, selected, focus, onClick }: L
         const long = Math.max(curve.bounds.width, curve.bounds.height) > 700;
         return (
           <g key={curve.id} opacity={long && !chosen(curve) ? 0.4 : 1}>
-            <path d={path} stroke={colour} strokeWidth={chosen(curve) ? 2 : 1.2} strokeDasharray={dashOf(curve)} />
-            <path d="M0 0L-7 -3.5V3.5Z" fill={colour} transform={`translate(${d.x} ${d.y}) rotate(${turn})`} />
+            <path
+              d={path}
+              stroke={colour}
+              strokeWidth={chosen(curve) ? 2 : 1.2}
+              strokeDasharray={dashOf(curve)}
+            />
+            <path
+              d="M0 0L-7 -3.5V3.5Z"
+              fill={colour}
+              transform={`translate(${d.x} ${d.y}) rotate(${turn})`}
+            />
             {onClick && (
               // biome-ignore lint/a11y/noStaticElementInteractions: the panel removes a reference by keyboard
-              <path className="hit nopan" d={path} strokeWidth={10} onClick={(event) => onClick(curve, event)} />
+              <path
+                className="hit nopan"
+                d={path}
+                strokeWidth={10}
+                onClick={(event) => onClick(curve, event)}
+              />
             )}
           </g>
         );
       })}
       {labels.map(({ curve, text, at }) => (
-        <text key={curve.id} x={at.x} y={at.y + 3} fontSize={9.5} textAnchor="middle" fill={chosen(curve) ? theme.accent : theme.faint} stroke={theme.ground} strokeWidth={4} strokeLinejoin="round" paintOrder="stroke">
+        <text
+          key={curve.id}
+          x={at.x}
+          y={at.y + 3}
+          fontSize={9.5}
+          textAnchor="middle"
+          fill={chosen(curve) ? theme.accent : theme.faint}
+          stroke={theme.ground}
+          strokeWidth={4}
+          strokeLinejoin="round"
+          paintOrder="stroke"
+        >
           {text}
         </text>
       ))}

@@ -43,7 +43,11 @@ export async function exportPicture(scene: Scene, name: string, format: "svg" | 
   if (format === "svg") return download(blob, `${name}.svg`);
   const image = Object.assign(new Image(), { src: URL.createObjectURL(blob) });
   await image.decode();
-  const scale = Math.min(2, Math.sqrt(MOST_PIXELS / (width * height)), 16_000 / Math.max(width, height));
+  const scale = Math.min(
+    2,
+    Math.sqrt(MOST_PIXELS / (width * height)),
+    16_000 / Math.max(width, height),
+  );
   const canvas = new OffscreenCanvas(width * scale, height * scale);
   canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
   URL.revokeObjectURL(image.src);

@@ -17,7 +17,8 @@ const originIn = (parent: string) => (parent ? { x: PAD, y: HEADER } : { x: 0, y
 
 /** For each container, the ties between its children, with inner ends lifted to them. */
 function tiesByParent(diagram: Diagram) {
-  const chain = (id: string): string[] => (id ? [...chain(diagram.items.get(id)?.parent ?? ""), id] : []);
+  const chain = (id: string): string[] =>
+    id ? [...chain(diagram.items.get(id)?.parent ?? ""), id] : [];
   const found = new Map<string, Map<string, [string, string]>>();
   for (const tie of diagram.ties) {
     const [from, to] = [chain(tie.from), chain(tie.to)];
@@ -54,13 +55,18 @@ export async function layOut(diagram: Diagram): Promise<Places> {
         "elk.layered.nodePlacement.strategy": large ? "SIMPLE" : "NETWORK_SIMPLEX",
       },
       children: items.map((item, at) => ({ id: item.id, ...sizes[at] })),
-      edges: [...(ties.get(parent) ?? [])].map(([id, [a, b]]) => ({ id, sources: [a], targets: [b] })),
+      edges: [...(ties.get(parent) ?? [])].map(([id, [a, b]]) => ({
+        id,
+        sources: [a],
+        targets: [b],
+      })),
     });
     const rects = (laid.children ?? []) as (Rect & { id: string })[];
     squeeze(rects);
     wrap(rects);
     const [origin, all] = [originIn(parent), union(rects)];
-    for (const { id, x, y } of rects) places.set(id, { x: Math.round(origin.x + x - all.x), y: Math.round(origin.y + y - all.y) });
+    for (const { id, x, y } of rects)
+      places.set(id, { x: Math.round(origin.x + x - all.x), y: Math.round(origin.y + y - all.y) });
     return { width: origin.x + all.width + PAD, height: origin.y + all.height + PAD };
   };
 
@@ -70,7 +76,10 @@ export async function layOut(diagram: Diagram): Promise<Places> {
 
 /** ELK leaves room for routes that are not drawn. This closes up empty columns and rows. */
 function squeeze(rects: Rect[]) {
-  for (const [axis, size, most] of [["x", "width", GAP.x + 20], ["y", "height", GAP.y + 14]] as const) {
+  for (const [axis, size, most] of [
+    ["x", "width", GAP.x + 20],
+    ["y", "height", GAP.y + 14],
+  ] as const) {
     let [reach, shift] = [-Infinity, 0];
     for (const rect of rects.toSorted((a, b) => a[axis] - b[axis])) {
       if (reach > -Infinity) shift += Math.max(0, rect[axis] - reach - most);
@@ -110,7 +119,9 @@ export function fillIn(diagram: Diagram, known: Places): Places {
       const all = union(taken.values());
       const start = beside
         ? { x: beside.x + beside.width + GAP.x, y: beside.y }
-        : taken.size ? { x: all.x, y: all.y + all.height + GAP.y } : originIn(parent);
+        : taken.size
+          ? { x: all.x, y: all.y + all.height + GAP.y }
+          : originIn(parent);
       const rect = clear({ ...start, ...CARD }, [...taken.values()]);
       taken.set(item.id, rect);
       places.set(item.id, { x: rect.x, y: rect.y });
@@ -144,7 +155,9 @@ function separate(diagram: Diagram, places: Places, groups: [string, Item[]][]):
     if (!items.some((item) => containers.has(item.id))) continue;
     const rects = [...rectsOf(items, places, sizesOf(diagram, places))];
     const fixed: Rect[] = [];
-    for (const [id, rect] of rects.sort(([a, p], [b, q]) => +containers.has(b) - +containers.has(a) || p.y - q.y)) {
+    for (const [id, rect] of rects.sort(
+      ([a, p], [b, q]) => +containers.has(b) - +containers.has(a) || p.y - q.y,
+    )) {
       const moved = clear(rect, fixed);
       if (moved.y !== rect.y) places.set(id, { x: moved.x, y: moved.y });
       if (containers.has(id) || moved.y !== rect.y) fixed.push(moved);

@@ -1,6 +1,23 @@
 import {
-  Bell, Box, Boxes, Cable, Database, FileCode, FileStack, Globe, HardDrive, KeyRound, Link2,
-  type LucideIcon, MapPin, Network, Router, Server, Shield, Split, Waypoints,
+  Bell,
+  Box,
+  Boxes,
+  Cable,
+  Database,
+  FileCode,
+  FileStack,
+  Globe,
+  HardDrive,
+  KeyRound,
+  Link2,
+  type LucideIcon,
+  MapPin,
+  Network,
+  Router,
+  Server,
+  Shield,
+  Split,
+  Waypoints,
 } from "lucide-react";
 
 const OTHER: [LucideIcon, string] = [Box, "#64748b"];
@@ -31,8 +48,24 @@ export function lookOf(category: string) {
 
 /** Plain values, not CSS variables, so that an exported picture carries them. */
 export const THEMES = {
-  light: { ground: "#f8f7f5", card: "#ffffff", border: "#d4d1cb", text: "#1c1917", faint: "#5c636b", line: "#8b909a", accent: "#c2410c" },
-  dark: { ground: "#1b1b1e", card: "#2a2a2e", border: "#4a4a52", text: "#f4f4f5", faint: "#a6abb3", line: "#7d828c", accent: "#fb923c" },
+  light: {
+    ground: "#f8f7f5",
+    card: "#ffffff",
+    border: "#d4d1cb",
+    text: "#1c1917",
+    faint: "#5c636b",
+    line: "#8b909a",
+    accent: "#c2410c",
+  },
+  dark: {
+    ground: "#1b1b1e",
+    card: "#2a2a2e",
+    border: "#4a4a52",
+    text: "#f4f4f5",
+    faint: "#a6abb3",
+    line: "#7d828c",
+    accent: "#fb923c",
+  },
 };
 export type Theme = typeof THEMES.light;
 

@@ -18,7 +18,11 @@ export interface Painting {
 }
 
 /** The diagram from afar, as plain shapes: thousands of elements would not pan smoothly. */
-export function paint(canvas: HTMLCanvasElement, view: Viewport, { scene, theme, selected, marks }: Painting) {
+export function paint(
+  canvas: HTMLCanvasElement,
+  view: Viewport,
+  { scene, theme, selected, marks }: Painting,
+) {
   const [width, height, ratio] = [canvas.clientWidth, canvas.clientHeight, devicePixelRatio];
   const pen = canvas.getContext("2d");
   if (!pen) return;
@@ -36,7 +40,9 @@ export function paint(canvas: HTMLCanvasElement, view: Viewport, { scene, theme,
   if (curves.length < 1500) {
     Object.assign(pen, { strokeStyle: theme.line, lineWidth: 0.7 / view.zoom, globalAlpha: 0.5 });
     pen.beginPath();
-    for (const { points: [a, b, c, d] } of curves) {
+    for (const {
+      points: [a, b, c, d],
+    } of curves) {
       pen.moveTo(a.x, a.y);
       pen.bezierCurveTo(b.x, b.y, c.x, c.y, d.x, d.y);
     }
@@ -49,12 +55,15 @@ export function paint(canvas: HTMLCanvasElement, view: Viewport, { scene, theme,
     const [open, mark] = [shape.fold === "open", marks.get(box.node.name)];
     const colour = lookOf(box.node.category).colour;
     pen.globalAlpha = open ? 0.12 : 1;
-    pen.fillStyle = selected.has(shape.id) ? theme.accent : (!open && mark && BADGES[mark.kind]) || colour;
+    pen.fillStyle = selected.has(shape.id)
+      ? theme.accent
+      : (!open && mark && BADGES[mark.kind]) || colour;
     pen.fillRect(x, y, shape.width, shape.height);
     if (named) {
       Object.assign(pen, { globalAlpha: 1, fillStyle: open ? theme.text : "#fff" });
       const most = Math.floor((shape.width * view.zoom) / 5);
-      const name = box.node.name.length > most ? `${box.node.name.slice(0, most - 1)}…` : box.node.name;
+      const name =
+        box.node.name.length > most ? `${box.node.name.slice(0, most - 1)}…` : box.node.name;
       pen.fillText(name, x + 8, y + 25, shape.width - 16);
     }
   }

@@ -40,10 +40,15 @@ export function union(rects: Iterable<Rect>): Rect {
 }
 
 export const overlaps = (a: Rect, b: Rect, gap = 0) =>
-  a.x < b.x + b.width + gap && b.x < a.x + a.width + gap &&
-  a.y < b.y + b.height + gap && b.y < a.y + a.height + gap;
+  a.x < b.x + b.width + gap &&
+  b.x < a.x + a.width + gap &&
+  a.y < b.y + b.height + gap &&
+  b.y < a.y + a.height + gap;
 
-export const centre = (rect: Rect): Point => ({ x: rect.x + rect.width / 2, y: rect.y + rect.height / 2 });
+export const centre = (rect: Rect): Point => ({
+  x: rect.x + rect.width / 2,
+  y: rect.y + rect.height / 2,
+});
 
 /** A container is as large as its contents need. */
 export function sizesOf(diagram: Diagram, places: Places) {
@@ -64,7 +69,13 @@ export function sceneOf(diagram: Diagram, places: Places): Scene {
     const [at, outer] = [places.get(item.id), shapes.get(item.parent)];
     if (!at || (item.parent && !outer)) continue;
     const [x, y] = [at.x + (outer?.x ?? 0), at.y + (outer?.y ?? 0)];
-    shapes.set(item.id, { ...item, x, y, ...(sizes.get(item.id) ?? CARD), depth: outer ? outer.depth + 1 : 0 });
+    shapes.set(item.id, {
+      ...item,
+      x,
+      y,
+      ...(sizes.get(item.id) ?? CARD),
+      depth: outer ? outer.depth + 1 : 0,
+    });
   }
   const curves = diagram.ties.flatMap((tie) => {
     const [from, to] = [shapes.get(tie.from), shapes.get(tie.to)];
@@ -84,13 +95,21 @@ function curveOf(tie: Tie, from: Rect, to: Rect): Curve {
   });
   const [start, end] = [side(from, sign), side(to, -sign)];
   const pull = sign * Math.min(160, Math.max(20, Math.abs(end[along] - start[along]) / 2));
-  const points: Curve["points"] = [start, { ...start, [along]: start[along] + pull }, { ...end, [along]: end[along] - pull }, end];
+  const points: Curve["points"] = [
+    start,
+    { ...start, [along]: start[along] + pull },
+    { ...end, [along]: end[along] - pull },
+    end,
+  ];
   return { ...tie, points, bounds: union(points.map((own) => ({ ...own, width: 1, height: 1 }))) };
 }
 
 export function pointOn({ points: [a, b, c, d] }: Curve, t: number): Point {
   const mix = (axis: "x" | "y") =>
-    (1 - t) ** 3 * a[axis] + 3 * (1 - t) ** 2 * t * b[axis] + 3 * (1 - t) * t * t * c[axis] + t ** 3 * d[axis];
+    (1 - t) ** 3 * a[axis] +
+    3 * (1 - t) ** 2 * t * b[axis] +
+    3 * (1 - t) * t * t * c[axis] +
+    t ** 3 * d[axis];
   return { x: mix("x"), y: mix("y") };
 }
 

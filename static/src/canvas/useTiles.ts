@@ -6,7 +6,12 @@ import type { TileData, TileNode } from "./Tile";
 const FITS = "#16a34a";
 
 /** React Flow's nodes for the shapes. One that has not changed stays the same object. */
-export function useTiles(shapes: Shape[], painting: Painting, lit: Set<string> | null, offered: boolean) {
+export function useTiles(
+  shapes: Shape[],
+  painting: Painting,
+  lit: Set<string> | null,
+  offered: boolean,
+) {
   const kept = useRef(new Map<string, { signature: string; node: TileNode }>());
   return useMemo(() => {
     const { theme, selected, marks } = painting;

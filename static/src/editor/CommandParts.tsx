@@ -9,7 +9,14 @@ import { useEditor, useSession } from "./session";
 
 const ALL: Command[] = Object.values(COMMANDS);
 
-export function CommandButton({ name, ...rest }: { name: CommandName; icon: LucideIcon; active?: boolean }) {
+export function CommandButton({
+  name,
+  ...rest
+}: {
+  name: CommandName;
+  icon: LucideIcon;
+  active?: boolean;
+}) {
   const session = useSession();
   const command: Command = COMMANDS[name];
   return <IconButton {...rest} label={command.label} onClick={() => perform(command, session)} />;
@@ -17,15 +24,35 @@ export function CommandButton({ name, ...rest }: { name: CommandName; icon: Luci
 
 function Items({ names }: { names: CommandName[] }) {
   const session = useSession();
-  const commands = names.map((name): Command => COMMANDS[name]).filter((own) => available(own, session));
+  const commands = names
+    .map((name): Command => COMMANDS[name])
+    .filter((own) => available(own, session));
   return commands.map((own) => (
-    <Menu.Item key={own.label} onClick={() => perform(own, session)} rightSection={own.keys && <span className="faint" aria-hidden>{keyLabel(own.keys)}</span>}>
+    <Menu.Item
+      key={own.label}
+      onClick={() => perform(own, session)}
+      rightSection={
+        own.keys && (
+          <span className="faint" aria-hidden>
+            {keyLabel(own.keys)}
+          </span>
+        )
+      }
+    >
       {own.label}
     </Menu.Item>
   ));
 }
 
-export function CommandMenu({ label, names, children }: { label: string; names: CommandName[]; children?: ReactNode }) {
+export function CommandMenu({
+  label,
+  names,
+  children,
+}: {
+  label: string;
+  names: CommandName[];
+  children?: ReactNode;
+}) {
   return (
     <Menu position="bottom-end" shadow="md" returnFocus={false}>
       <Menu.Target>
@@ -44,7 +71,11 @@ export function CommandMenu({ label, names, children }: { label: string; names: 
 /** Where a key or a paste belongs to a field or a dialog, and not to the canvas. */
 function ownerOf(event: Event) {
   const target = event.target as HTMLElement;
-  if (target.closest?.("[role=dialog], [role=menu]") || target.matches?.("textarea, select, input:not([type=radio])")) return "field";
+  if (
+    target.closest?.("[role=dialog], [role=menu]") ||
+    target.matches?.("textarea, select, input:not([type=radio])")
+  )
+    return "field";
   return target.isContentEditable ? "text" : "page";
 }
 
@@ -53,11 +84,14 @@ export function Keyboard() {
   useWindowEvent("keydown", (event) => {
     const owner = ownerOf(event);
     const usable = ALL.filter((own) => {
-      const here = owner === "page" || (own.anywhere && (owner === "text" || !own.keys?.endsWith("Z")));
+      const here =
+        owner === "page" || (own.anywhere && (owner === "text" || !own.keys?.endsWith("Z")));
       return own.keys && here && available(own, session);
     });
     const options = (keys = "") => ({ usePhysicalKeys: keys.includes("Digit") });
-    getHotkeyHandler(usable.map((own) => [own.keys ?? "", () => perform(own, session), options(own.keys)]))(event);
+    getHotkeyHandler(
+      usable.map((own) => [own.keys ?? "", () => perform(own, session), options(own.keys)]),
+    )(event);
   });
   useWindowEvent("paste", (event) => {
     const text = event.clipboardData?.getData("text/plain");
@@ -71,20 +105,42 @@ export function CommandPalette() {
   const [actions, setActions] = useState<SpotlightActionData[]>([]);
   const gather = () => {
     const { graph, draft } = session.state;
-    setActions([
-      ...[...(graph?.boxes.values() ?? [])].map(({ id, node }) => ({
-        id, label: node.name, description: node.type, onClick: () => session.select([id], "elsewhere"),
-      })),
-      ...(draft?.picture.files ?? []).map(({ path, role }) => ({
-        id: `file:${path}`, label: path, description: role, onClick: () => session.open(path),
-      })),
-    ].toSpliced(0, 0, ...ALL.filter((own) => available(own, session)).map((own) => ({
-      id: own.label, label: own.label, description: own.keys ? keyLabel(own.keys) : "", onClick: () => perform(own, session),
-    }))));
+    setActions(
+      [
+        ...[...(graph?.boxes.values() ?? [])].map(({ id, node }) => ({
+          id,
+          label: node.name,
+          description: node.type,
+          onClick: () => session.select([id], "elsewhere"),
+        })),
+        ...(draft?.picture.files ?? []).map(({ path, role }) => ({
+          id: `file:${path}`,
+          label: path,
+          description: role,
+          onClick: () => session.open(path),
+        })),
+      ].toSpliced(
+        0,
+        0,
+        ...ALL.filter((own) => available(own, session)).map((own) => ({
+          id: own.label,
+          label: own.label,
+          description: own.keys ? keyLabel(own.keys) : "",
+          onClick: () => perform(own, session),
+        })),
+      ),
+    );
   };
   const label = "Search commands, resources and files";
   return (
-    <Spotlight actions={actions} onSpotlightOpen={gather} shortcut={null} limit={9} nothingFound="Nothing matches." searchProps={{ placeholder: label, "aria-label": label }} />
+    <Spotlight
+      actions={actions}
+      onSpotlightOpen={gather}
+      shortcut={null}
+      limit={9}
+      nothingFound="Nothing matches."
+      searchProps={{ placeholder: label, "aria-label": label }}
+    />
   );
 }
 
@@ -99,25 +155,38 @@ export function KeysDialog() {
   const session = useSession();
   const opened = useEditor((state) => state.dialog === "keys");
   return (
-    <Modal title="Keys and legend" opened={opened} onClose={() => session.set({ dialog: null })} size="lg">
+    <Modal
+      title="Keys and legend"
+      opened={opened}
+      onClose={() => session.set({ dialog: null })}
+      size="lg"
+    >
       {LINES.map(([dash, meaning]) => (
         <Text key={meaning} size="sm">
           <svg width={64} height={10} aria-hidden>
-            <path d="M0 5H54l-6 -3m6 3l-6 3" fill="none" stroke="currentColor" strokeDasharray={dash} />
+            <path
+              d="M0 5H54l-6 -3m6 3l-6 3"
+              fill="none"
+              stroke="currentColor"
+              strokeDasharray={dash}
+            />
           </svg>
           {meaning}
         </Text>
       ))}
       <Text size="sm" my="sm">
-        Shift-click or Shift-drag selects several. Tab moves between nodes, Enter selects one, and the
-        arrows move it. In the text, F12 or Ctrl-click goes to a definition, and Escape then Tab leaves.
+        Shift-click or Shift-drag selects several. Tab moves between nodes, Enter selects one, and
+        the arrows move it. In the text, F12 or Ctrl-click goes to a definition, and Escape then Tab
+        leaves.
       </Text>
       <Table verticalSpacing={3}>
         <Table.Tbody>
           {ALL.filter((own) => own.keys).map((own) => (
             <Table.Tr key={own.label}>
               <Table.Td>{own.label}</Table.Td>
-              <Table.Td><Kbd>{keyLabel(own.keys ?? "")}</Kbd></Table.Td>
+              <Table.Td>
+                <Kbd>{keyLabel(own.keys ?? "")}</Kbd>
+              </Table.Td>
             </Table.Tr>
           ))}
         </Table.Tbody>

@@ -40,58 +40,104 @@ export function useConnecting() {
   const [offered, setOffered] = useState<Set<string> | null>(null);
   const [choices, setChoices] = useState<Choices | null>(null);
 
-  const onPlug = useCallback((id: string, start: React.PointerEvent) => {
-    const boxes = [...(session.state.graph?.boxes.values() ?? [])];
-    const source = boxes.find((box) => box.id === id)?.node.name ?? "";
-    const from = { x: start.clientX, y: start.clientY };
-    const dragging = new AbortController();
-    const asked = optionsFor(session, source);
-    asked.then(({ existing }) => {
-      const fitting = boxes.filter((box) => Object.hasOwn(existing, box.node.name));
-      if (!dragging.signal.aborted) setOffered(new Set(fitting.map((box) => box.id)));
-    }, complain);
-    const drop = async ({ clientX: x, clientY: y }: PointerEvent) => {
-      dragging.abort();
-      setLine(null);
-      setOffered(null);
-      const [canvas, options] = [session.canvas.current, await asked];
-      const point = canvas?.toScene({ x, y });
-      const hit = canvas && point && shapeAt(canvas.scene, point);
-      const onSpace = !hit || hit.id === id || (hit.fold === "open" && point.y > hit.y + 52);
-      const target = onSpace ? "" : hit.box.node.name;
-      const items = target ? toExisting(options, source, target) : toNew(options, source);
-      // One real way, and depends_on: there is nothing to ask.
-      if (target && items.length === 2 && items[0]) await session.run(items[0].operation);
-      else setChoices({ at: { x, y }, title: target ? `${source} → ${target}` : `Connect ${source} to`, items });
-    };
-    addEventListener("pointermove", (event) => setLine([from, { x: event.clientX, y: event.clientY }]), dragging);
-    addEventListener("pointerup", drop, dragging);
-  }, [session]);
+  const onPlug = useCallback(
+    (id: string, start: React.PointerEvent) => {
+      const boxes = [...(session.state.graph?.boxes.values() ?? [])];
+      const source = boxes.find((box) => box.id === id)?.node.name ?? "";
+      const from = { x: start.clientX, y: start.clientY };
+      const dragging = new AbortController();
+      const asked = optionsFor(session, source);
+      asked.then(({ existing }) => {
+        const fitting = boxes.filter((box) => Object.hasOwn(existing, box.node.name));
+        if (!dragging.signal.aborted) setOffered(new Set(fitting.map((box) => box.id)));
+      }, complain);
+      const drop = async ({ clientX: x, clientY: y }: PointerEvent) => {
+        dragging.abort();
+        setLine(null);
+        setOffered(null);
+        const [canvas, options] = [session.canvas.current, await asked];
+        const point = canvas?.toScene({ x, y });
+        const hit = canvas && point && shapeAt(canvas.scene, point);
+        const onSpace = !hit || hit.id === id || (hit.fold === "open" && point.y > hit.y + 52);
+        const target = onSpace ? "" : hit.box.node.name;
+        const items = target ? toExisting(options, source, target) : toNew(options, source);
+        // One real way, and depends_on: there is nothing to ask.
+        if (target && items.length === 2 && items[0]) await session.run(items[0].operation);
+        else
+          setChoices({
+            at: { x, y },
+            title: target ? `${source} → ${target}` : `Connect ${source} to`,
+            items,
+          });
+      };
+      addEventListener(
+        "pointermove",
+        (event) => setLine([from, { x: event.clientX, y: event.clientY }]),
+        dragging,
+      );
+      addEventListener("pointerup", drop, dragging);
+    },
+    [session],
+  );
 
   const onEdge = useCallback(({ edge }: Curve, event: React.MouseEvent) => {
     const { source, target } = edge;
     const operation: Operation = { op: "disconnect", source, target };
     const implicit = edge.kind === "implicit";
     const title = implicit ? `Heat orders these itself: ${edge.label}` : `${source} → ${target}`;
-    setChoices({ at: { x: event.clientX, y: event.clientY }, title, items: implicit ? [] : [{ label: "Disconnect", operation }] });
+    setChoices({
+      at: { x: event.clientX, y: event.clientY },
+      title,
+      items: implicit ? [] : [{ label: "Disconnect", operation }],
+    });
   }, []);
 
   const overlay = (
     <Portal>
       {line && (
-        <svg style={{ position: "fixed", inset: 0, width: "100%", height: "100%", pointerEvents: "none", zIndex: 50 }} aria-hidden>
-          <line x1={line[0].x} y1={line[0].y} x2={line[1].x} y2={line[1].y} stroke="var(--accent)" strokeWidth={2} strokeDasharray="5 4" />
+        <svg
+          style={{
+            position: "fixed",
+            inset: 0,
+            width: "100%",
+            height: "100%",
+            pointerEvents: "none",
+            zIndex: 50,
+          }}
+          aria-hidden
+        >
+          <line
+            x1={line[0].x}
+            y1={line[0].y}
+            x2={line[1].x}
+            y2={line[1].y}
+            stroke="var(--accent)"
+            strokeWidth={2}
+            strokeDasharray="5 4"
+          />
         </svg>
       )}
       {choices && (
         <Menu opened onClose={() => setChoices(null)} position="bottom-start" shadow="md">
           <Menu.Target>
-            <button type="button" aria-label={choices.title} style={{ position: "fixed", left: choices.at.x, top: choices.at.y, opacity: 0, padding: 0 }} />
+            <button
+              type="button"
+              aria-label={choices.title}
+              style={{
+                position: "fixed",
+                left: choices.at.x,
+                top: choices.at.y,
+                opacity: 0,
+                padding: 0,
+              }}
+            />
           </Menu.Target>
           <Menu.Dropdown mah={380} style={{ overflow: "auto" }}>
             <Menu.Label>{choices.title}</Menu.Label>
             {choices.items.map(({ label, operation }) => (
-              <Menu.Item key={JSON.stringify(operation)} onClick={() => session.run(operation)}>{label}</Menu.Item>
+              <Menu.Item key={JSON.stringify(operation)} onClick={() => session.run(operation)}>
+                {label}
+              </Menu.Item>
             ))}
           </Menu.Dropdown>
         </Menu>
@@ -114,9 +160,11 @@ export function ConnectDialog() {
   const items = useMemo(() => {
     if (!data) return [];
     const names = [...(session.state.graph?.boxes.values() ?? [])].map((box) => box.node.name);
-    const existing = names.filter((name) => name !== source).flatMap((name) =>
-      toExisting(data, source, name).map((own) => ({ ...own, label: `${name}: ${own.label}` })),
-    );
+    const existing = names
+      .filter((name) => name !== source)
+      .flatMap((name) =>
+        toExisting(data, source, name).map((own) => ({ ...own, label: `${name}: ${own.label}` })),
+      );
     const waits = (own: { operation: Operation }) => +(own.operation.way === ONLY_WAIT.id);
     return [...existing, ...toNew(data, source)].sort((a, b) => waits(a) - waits(b));
   }, [data, session, source]);

@@ -1,4 +1,15 @@
-import { Alert, Anchor, Button, Divider, Modal, NativeSelect, Stack, Text, Textarea, TextInput } from "@mantine/core";
+import {
+  Alert,
+  Anchor,
+  Button,
+  Divider,
+  Modal,
+  NativeSelect,
+  Stack,
+  Text,
+  Textarea,
+  TextInput,
+} from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { Fragment, useState } from "react";
 import { Link, useNavigate } from "react-router";
@@ -18,7 +29,9 @@ function Value({ input, value, error, onChange }: ValueProps) {
   const listed = input.kind === "list" ? "Part the items with commas." : "";
   const shared = {
     label: input.label,
-    description: [input.help, listed, ...input.constraints.map((own) => `(${own})`)].join(" ").trim() || undefined,
+    description:
+      [input.help, listed, ...input.constraints.map((own) => `(${own})`)].join(" ").trim() ||
+      undefined,
     withAsterisk: input.required,
     name: input.name,
     value,
@@ -27,12 +40,31 @@ function Value({ input, value, error, onChange }: ValueProps) {
   };
   const choices = input.kind === "boolean" ? ["true", "false"] : input.choices;
   if (input.hidden) return <TextInput {...shared} type="password" autoComplete="new-password" />;
-  if (choices.length) return <NativeSelect {...shared} data={[{ value: "", label: input.default && `Default: ${input.default}` }, ...new Set(choices.filter(Boolean))]} />;
-  if (input.kind === "map") return <Textarea {...shared} className="mono" autosize placeholder={input.default || "JSON"} />;
+  if (choices.length)
+    return (
+      <NativeSelect
+        {...shared}
+        data={[
+          { value: "", label: input.default && `Default: ${input.default}` },
+          ...new Set(choices.filter(Boolean)),
+        ]}
+      />
+    );
+  if (input.kind === "map")
+    return <Textarea {...shared} className="mono" autosize placeholder={input.default || "JSON"} />;
   return (
     <>
-      <TextInput {...shared} placeholder={input.default} list={`offered-${input.name}`} autoComplete="off" />
-      <datalist id={`offered-${input.name}`}>{input.suggestions.map((own) => <option key={own} value={own} />)}</datalist>
+      <TextInput
+        {...shared}
+        placeholder={input.default}
+        list={`offered-${input.name}`}
+        autoComplete="off"
+      />
+      <datalist id={`offered-${input.name}`}>
+        {input.suggestions.map((own) => (
+          <option key={own} value={own} />
+        ))}
+      </datalist>
     </>
   );
 }
@@ -43,44 +75,93 @@ function Launch({ version }: { version: number }) {
   const targets = useTargets(session.design.project);
   const [chosen, setChosen] = useState(session.state.target);
   const target = targets.find((own) => own.id === chosen) ?? targets[0];
-  const [name, setName] = useState(session.design.name.replace(/[^\w.-]+/g, "-").replace(/^[^a-z]+/i, "").toLowerCase() || "stack");
+  const [name, setName] = useState(
+    session.design.name
+      .replace(/[^\w.-]+/g, "-")
+      .replace(/^[^a-z]+/i, "")
+      .toLowerCase() || "stack",
+  );
   const [values, setValues] = useState(new Map<string, string>());
-  const inputs = useQuery({
-    queryKey: ["inputs", version, target?.id],
-    queryFn: () => call(api.GET("/api/v1/versions/{id}/inputs/", { params: { path: { id: version }, query: { target: target?.id } } })),
-    placeholderData: (old) => old,
-  }).data ?? [];
+  const inputs =
+    useQuery({
+      queryKey: ["inputs", version, target?.id],
+      queryFn: () =>
+        call(
+          api.GET("/api/v1/versions/{id}/inputs/", {
+            params: { path: { id: version }, query: { target: target?.id } },
+          }),
+        ),
+      placeholderData: (old) => old,
+    }).data ?? [];
   const deploy = useAction(
     () => {
       const given = Object.fromEntries([...values].filter(([, value]) => value !== ""));
-      return call(api.POST("/api/v1/deployments/", { body: { version, target: target?.id ?? 0, name, values: given } }));
+      return call(
+        api.POST("/api/v1/deployments/", {
+          body: { version, target: target?.id ?? 0, name, values: given },
+        }),
+      );
     },
     { quiet: true, onSuccess: ({ id }) => navigate(`/deployments/${id}`) },
   );
   const { fields = {}, diagnostics = [] } = (deploy.error as ApiError | null)?.body ?? {};
   return (
-    <form onSubmit={(event) => { event.preventDefault(); deploy.mutate(undefined); }}>
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        deploy.mutate(undefined);
+      }}
+    >
       <Stack gap="sm">
-        <NativeSelect label="Target" value={target?.id} data={targets.map((own) => ({ value: String(own.id), label: own.name }))} onChange={(event) => setChosen(Number(event.target.value))} />
+        <NativeSelect
+          label="Target"
+          value={target?.id}
+          data={targets.map((own) => ({ value: String(own.id), label: own.name }))}
+          onChange={(event) => setChosen(Number(event.target.value))}
+        />
         {target?.kind === "rehearsal" && (
           <Hint>
-            A rehearsal checks the values and walks the order of creation. It creates nothing. To deploy for
-            real, <Anchor component={Link} to="/targets" inherit underline="always">add a cloud</Anchor>.
+            A rehearsal checks the values and walks the order of creation. It creates nothing. To
+            deploy for real,{" "}
+            <Anchor component={Link} to="/targets" inherit underline="always">
+              add a cloud
+            </Anchor>
+            .
           </Hint>
         )}
-        <TextInput label="Stack name" value={name} error={inputs.some((own) => own.name === "name") ? undefined : fields.name} onChange={(event) => setName(event.target.value)} />
+        <TextInput
+          label="Stack name"
+          value={name}
+          error={inputs.some((own) => own.name === "name") ? undefined : fields.name}
+          onChange={(event) => setName(event.target.value)}
+        />
         {inputs.map((input, at) => (
           <Fragment key={input.name}>
-            {input.group !== inputs[at - 1]?.group && <Divider label={input.group || "Parameters"} />}
-            <Value input={input} value={values.get(input.name) ?? ""} error={fields[input.name]} onChange={(value) => setValues(new Map(values).set(input.name, value))} />
+            {input.group !== inputs[at - 1]?.group && (
+              <Divider label={input.group || "Parameters"} />
+            )}
+            <Value
+              input={input}
+              value={values.get(input.name) ?? ""}
+              error={fields[input.name]}
+              onChange={(value) => setValues(new Map(values).set(input.name, value))}
+            />
           </Fragment>
         ))}
         {diagnostics.length ? (
           <Alert color="red" title="Nothing was deployed">
-            {diagnostics.slice(0, 8).map((own) => <Text key={`${own.file}:${own.line}:${own.message}`} size="sm">{own.file}:{own.line}: {own.message}</Text>)}
+            {diagnostics.slice(0, 8).map((own) => (
+              <Text key={`${own.file}:${own.line}:${own.message}`} size="sm">
+                {own.file}:{own.line}: {own.message}
+              </Text>
+            ))}
           </Alert>
-        ) : <Failure error={deploy.error} />}
-        <Button type="submit" loading={deploy.isPending}>Deploy</Button>
+        ) : (
+          <Failure error={deploy.error} />
+        )}
+        <Button type="submit" loading={deploy.isPending}>
+          Deploy
+        </Button>
       </Stack>
     </form>
   );
@@ -90,7 +171,13 @@ export function DeployDialog() {
   const session = useSession();
   const draft = useEditor((state) => (state.dialog === "deploy" ? state.draft : null));
   return (
-    <Modal title={`Deploy version ${draft?.base_number ?? ""}`} opened={draft !== null} onClose={() => session.set({ dialog: null })} closeOnClickOutside={false} size="lg">
+    <Modal
+      title={`Deploy version ${draft?.base_number ?? ""}`}
+      opened={draft !== null}
+      onClose={() => session.set({ dialog: null })}
+      closeOnClickOutside={false}
+      size="lg"
+    >
       {draft && <Launch version={draft.base} />}
     </Modal>
   );

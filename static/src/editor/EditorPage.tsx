@@ -31,11 +31,20 @@ export function EditorPage() {
   }).data;
   useEffect(() => void layoutEngine(), []);
   if (!design || !me || !projects || !targets) return <Waiting error={error} />;
-  const target = targets.find((own) => String(own.id) === localStorage.getItem(targetKey(project)))?.id;
-  return <Opened key={design.id} design={design} user={me.id} editable={editable} target={target} />;
+  const target = targets.find(
+    (own) => String(own.id) === localStorage.getItem(targetKey(project)),
+  )?.id;
+  return (
+    <Opened key={design.id} design={design} user={me.id} editable={editable} target={target} />
+  );
 }
 
-function Opened(props: { design: Schemas["Design"]; user: number; editable: boolean; target?: number }) {
+function Opened(props: {
+  design: Schemas["Design"];
+  user: number;
+  editable: boolean;
+  target?: number;
+}) {
   const [session] = useState(() => {
     const file = new URLSearchParams(location.search).get("file") ?? "";
     return new Session(props.design, props.user, props.editable, file, props.target);
@@ -50,7 +59,10 @@ function Opened(props: { design: Schemas["Design"]; user: number; editable: bool
     // The address always names what is selected, so it can be shared.
     const stop = session.store.subscribe(({ template, selected }, old) => {
       if (template === old.template && selected === old.selected) return;
-      const query = new URLSearchParams({ file: template, ...(selected.size === 1 && { node: [...selected].join() }) });
+      const query = new URLSearchParams({
+        file: template,
+        ...(selected.size === 1 && { node: [...selected].join() }),
+      });
       history.replaceState(history.state, "", `?${query}`);
     });
     return () => {
@@ -63,12 +75,20 @@ function Opened(props: { design: Schemas["Design"]; user: number; editable: bool
     session.sync.keep();
     if (session.sync.dirty) event.preventDefault();
   });
-  return <SessionContext value={session}><Editor /></SessionContext>;
+  return (
+    <SessionContext value={session}>
+      <Editor />
+    </SessionContext>
+  );
 }
 
 function Views() {
   const view = useEditor((state) => state.view);
-  const [share, setShare] = useLocalStorage({ key: "split", defaultValue: 58, getInitialValueInEffect: false });
+  const [share, setShare] = useLocalStorage({
+    key: "split",
+    defaultValue: 58,
+    getInitialValueInEffect: false,
+  });
   const resize = (percent: number) => setShare(Math.round(Math.min(85, Math.max(15, percent))));
   const drag = (event: React.PointerEvent<HTMLElement>) => {
     const box = event.currentTarget.parentElement?.getBoundingClientRect();
@@ -76,7 +96,11 @@ function Views() {
   };
   return (
     <div className="columns">
-      {view !== "text" && <div className="column" style={{ width: view === "both" ? `${share}%` : "100%" }}><GraphPane /></div>}
+      {view !== "text" && (
+        <div className="column" style={{ width: view === "both" ? `${share}%` : "100%" }}>
+          <GraphPane />
+        </div>
+      )}
       {view === "both" && (
         <hr
           className="splitter"
@@ -110,7 +134,10 @@ function Editor() {
       <Toolbar />
       <div className="columns">
         <Sidebar />
-        <main className="column grow"><Views /><Problems /></main>
+        <main className="column grow">
+          <Views />
+          <Problems />
+        </main>
         <Panel />
       </div>
       <Keyboard />

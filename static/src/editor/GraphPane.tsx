@@ -15,14 +15,22 @@ export const DRAGGED = "application/x-hotplate-operation";
 function useMarks(): Map<string, Mark> {
   const template = useEditor((state) => state.template);
   const diagnostics = useEditor((state) => state.draft?.picture.diagnostics);
-  const loud = (diagnostics ?? []).filter((own) => own.file === template && own.node && own.severity !== "info");
+  const loud = (diagnostics ?? []).filter(
+    (own) => own.file === template && own.node && own.severity !== "info",
+  );
   // As text, so that the canvas is left alone while the badges stay the same.
   const summary = JSON.stringify(loud.map((own) => [own.node, own.severity]));
   return useMemo(() => {
     const marks = new Map<string, Mark>();
-    for (const [name, found] of Map.groupBy(JSON.parse(summary) as [string, string][], ([own]) => own)) {
+    for (const [name, found] of Map.groupBy(
+      JSON.parse(summary) as [string, string][],
+      ([own]) => own,
+    )) {
       const kind = found.some(([, severity]) => severity === "error") ? "error" : "warning";
-      marks.set(name, { kind, text: counted(found.filter(([, severity]) => severity === kind).length, kind) });
+      marks.set(name, {
+        kind,
+        text: counted(found.filter(([, severity]) => severity === kind).length, kind),
+      });
     }
     return marks;
   }, [summary]);
@@ -53,23 +61,40 @@ export function GraphPane() {
     const at = session.canvas.current?.toScene({ x: event.clientX, y: event.clientY });
     if (!dragged || !at || !(await session.run(JSON.parse(dragged) as Operation))) return;
     const corner = { x: at.x - CARD.width / 2, y: at.y - CARD.height / 2 };
-    requestAnimationFrame(() => session.canvas.current?.place(new Map([...session.state.selected].map((id) => [id, corner]))));
+    requestAnimationFrame(() =>
+      session.canvas.current?.place(new Map([...session.state.selected].map((id) => [id, corner]))),
+    );
   };
 
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: a click in the palette adds the same
     <div className="column grow" onDragOver={(event) => event.preventDefault()} onDrop={drop}>
       <div className="strip">
-        <Breadcrumbs separator="›" separatorMargin={6} style={{ flexWrap: "nowrap", overflow: "hidden" }}>
+        <Breadcrumbs
+          separator="›"
+          separatorMargin={6}
+          style={{ flexWrap: "nowrap", overflow: "hidden" }}
+        >
           {trail.map((file, at) => (
-            <Anchor key={file} component="button" size="xs" onClick={() => session.open(file, trail.slice(0, at))}>
+            <Anchor
+              key={file}
+              component="button"
+              size="xs"
+              onClick={() => session.open(file, trail.slice(0, at))}
+            >
               {file.split("/").at(-1)}
             </Anchor>
           ))}
-          <Text size="xs" fw={600} truncate>{template.split("/").at(-1)}</Text>
+          <Text size="xs" fw={600} truncate>
+            {template.split("/").at(-1)}
+          </Text>
         </Breadcrumbs>
         <span className="grow" />
-        {stale && graph && <span className="warning clip" role="status">The text is broken. This is its last good graph.</span>}
+        {stale && graph && (
+          <span className="warning clip" role="status">
+            The text is broken. This is its last good graph.
+          </span>
+        )}
       </div>
       {graph ? (
         <Canvas
@@ -99,7 +124,13 @@ export function GraphPane() {
         </Canvas>
       ) : (
         <div className="canvas">
-          {stale ? <Text className="notice" c="dimmed">The graph appears once the text can be read. The problem is listed below.</Text> : <Waiting />}
+          {stale ? (
+            <Text className="notice" c="dimmed">
+              The graph appears once the text can be read. The problem is listed below.
+            </Text>
+          ) : (
+            <Waiting />
+          )}
         </div>
       )}
       {overlay}

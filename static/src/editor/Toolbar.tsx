@@ -15,14 +15,27 @@ function Status() {
   const status = useEditor((state) => state.status);
   const text = useEditor(({ draft, problem }) => {
     const base = `version ${draft?.base_number}`;
-    if (status === "offline") return "Offline. Your text is kept here, and sent when the server is back.";
+    if (status === "offline")
+      return "Offline. Your text is kept here, and sent when the server is back.";
     if (status === "refused") return `Not saved: ${problem}`;
     if (status === "saving") return "Saving…";
     const behind = draft && head > draft.base_number ? ` · version ${head} is newer` : "";
-    return (draft?.changed ? `Draft saved · changed since ${base}` : `Same as ${base}`) + behind + (editable ? "" : " · read only");
+    return (
+      (draft?.changed ? `Draft saved · changed since ${base}` : `Same as ${base}`) +
+      behind +
+      (editable ? "" : " · read only")
+    );
   });
   const bad = status === "offline" || status === "refused";
-  return <span className={bad ? "clip grow faint error" : "clip grow faint"} data-testid="status" data-status={status}>{text}</span>;
+  return (
+    <span
+      className={bad ? "clip grow faint error" : "clip grow faint"}
+      data-testid="status"
+      data-status={status}
+    >
+      {text}
+    </span>
+  );
 }
 
 export function Toolbar() {
@@ -42,7 +55,8 @@ export function Toolbar() {
   // What is deployed is always a saved version.
   const deploy = async () => {
     await session.settle();
-    if (!session.state.draft?.changed || (await saveVersion(session))) session.set({ dialog: "deploy" });
+    if (!session.state.draft?.changed || (await saveVersion(session)))
+      session.set({ dialog: "deploy" });
   };
 
   return (
@@ -51,7 +65,12 @@ export function Toolbar() {
       <Home />
       <h1>{name}</h1>
       <Status />
-      {session.editable && <><CommandButton name="undo" icon={Undo2} /><CommandButton name="redo" icon={Redo2} /></>}
+      {session.editable && (
+        <>
+          <CommandButton name="undo" icon={Undo2} />
+          <CommandButton name="redo" icon={Redo2} />
+        </>
+      )}
       <SegmentedControl
         size="xs"
         aria-label="View"
@@ -64,14 +83,38 @@ export function Toolbar() {
           size="xs"
           aria-label="Check against"
           value={target ?? ""}
-          data={[{ value: "", label: "Check with no cloud" }, ...clouds.map((own) => ({ value: String(own.id), label: `Check against ${own.name}` }))]}
+          data={[
+            { value: "", label: "Check with no cloud" },
+            ...clouds.map((own) => ({ value: String(own.id), label: `Check against ${own.name}` })),
+          ]}
           onChange={(event) => checkAgainst(event.target.value)}
         />
       )}
-      {session.editable && <Button size="xs" variant="default" flex="none" onClick={() => perform(COMMANDS.save, session)}>Save version</Button>}
-      {deployer && <Button size="xs" flex="none" leftSection={<Rocket size={14} />} onClick={() => deploy().catch(complain)}>Deploy…</Button>}
+      {session.editable && (
+        <Button
+          size="xs"
+          variant="default"
+          flex="none"
+          onClick={() => perform(COMMANDS.save, session)}
+        >
+          Save version
+        </Button>
+      )}
+      {deployer && (
+        <Button
+          size="xs"
+          flex="none"
+          leftSection={<Rocket size={14} />}
+          onClick={() => deploy().catch(complain)}
+        >
+          Deploy…
+        </Button>
+      )}
       <ThemeButton />
-      <CommandMenu label="More" names={["palette", "versions", "zip", "svg", "png", "discard", "keys"]} />
+      <CommandMenu
+        label="More"
+        names={["palette", "versions", "zip", "svg", "png", "discard", "keys"]}
+      />
     </header>
   );
 }

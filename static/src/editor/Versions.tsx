@@ -14,18 +14,46 @@ export function Versions() {
     queryFn: () => call(api.GET("/api/v1/versions/", { params: { query: { design } } })),
     enabled: opened,
   });
-  const publish = useAction((id: number) => call(api.POST("/api/v1/versions/{id}/publish/", byId(id))));
+  const publish = useAction((id: number) =>
+    call(api.POST("/api/v1/versions/{id}/publish/", byId(id))),
+  );
   return (
-    <Drawer title="Versions" position="right" opened={opened} onClose={() => session.set({ dialog: null })}>
+    <Drawer
+      title="Versions"
+      position="right"
+      opened={opened}
+      onClose={() => session.set({ dialog: null })}
+    >
       <Stack>
         {data?.results.map((version) => (
           <div key={version.id}>
-            <Text size="sm"><b>Version {version.number}</b> {version.message}</Text>
-            <Hint>{version.author}, {when(version.created)}</Hint>
+            <Text size="sm">
+              <b>Version {version.number}</b> {version.message}
+            </Text>
+            <Hint>
+              {version.author}, {when(version.created)}
+            </Hint>
             <Group gap={6} mt={4}>
-              <Button size="compact-xs" variant="default" component="a" href={`/api/v1/versions/${version.id}/export/`}>Export</Button>
-              {version.published ? <Badge variant="dot">In the library</Badge> : session.editable && (
-                <Button size="compact-xs" variant="default" onClick={() => publish.mutate(version.id)}>Publish to the library</Button>
+              <Button
+                size="compact-xs"
+                variant="default"
+                component="a"
+                href={`/api/v1/versions/${version.id}/export/`}
+              >
+                Export
+              </Button>
+              {version.published ? (
+                <Badge variant="dot">In the library</Badge>
+              ) : (
+                session.editable && (
+                  <Button
+                    size="compact-xs"
+                    variant="default"
+                    onClick={() => publish.mutate(version.id)}
+                  >
+                    Publish to the library
+                  </Button>
+                )
               )}
             </Group>
           </div>

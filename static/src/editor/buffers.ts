@@ -83,7 +83,10 @@ export class Buffer {
     const plain = !ASTRAL.test(doc.toString() + splices.map((own) => own.text).join(""));
     for (const { start, end, text } of splices) {
       const whole = plain ? "" : doc.toString();
-      const step = ChangeSet.of({ from: toUnits(whole, start), to: toUnits(whole, end), insert: text }, doc.length);
+      const step = ChangeSet.of(
+        { from: toUnits(whole, start), to: toUnits(whole, end), insert: text },
+        doc.length,
+      );
       [doc, all] = [step.apply(doc), all.compose(step)];
     }
     return all;

@@ -19,7 +19,8 @@ export interface Command {
 }
 
 const first = (session: Session) => session.names()[0] ?? "";
-const chosen = (session: Session) => session.state.graph?.boxes.get([...session.state.selected][0] ?? "");
+const chosen = (session: Session) =>
+  session.state.graph?.boxes.get([...session.state.selected][0] ?? "");
 
 export function available(command: Command, session: Session): boolean {
   const { size } = session.state.selected;
@@ -30,11 +31,20 @@ export function available(command: Command, session: Session): boolean {
 }
 
 export async function saveVersion(session: Session): Promise<boolean> {
-  const message = await ask({ title: "Save a version", label: "What changed?", action: "Save", optional: true });
+  const message = await ask({
+    title: "Save a version",
+    label: "What changed?",
+    action: "Save",
+    optional: true,
+  });
   if (message === null) return false;
   await session.settle();
   const save = (supersede: boolean) =>
-    call(api.POST("/api/v1/versions/", { body: { design: session.design.id, revision: session.sync.revision, message, supersede } }));
+    call(
+      api.POST("/api/v1/versions/", {
+        body: { design: session.design.id, revision: session.sync.revision, message, supersede },
+      }),
+    );
   const version = await save(false).catch(async (error: ApiError) => {
     if (error.body.code !== "conflict") throw error;
     return (await confirm(error.message, "Save anyway")) ? save(true) : null;
@@ -48,18 +58,26 @@ export async function saveVersion(session: Session): Promise<boolean> {
 export async function copyText(session: Session): Promise<string> {
   await session.settle();
   const body = { ...session.where(), names: session.names() };
-  return (await call(api.POST("/api/v1/drafts/{id}/copy/", { ...byId(session.design.id), body }))).text;
+  return (await call(api.POST("/api/v1/drafts/{id}/copy/", { ...byId(session.design.id), body })))
+    .text;
 }
 
 export async function renameEntry(session: Session, kind: string, old: string) {
-  const name = await ask({ title: `Rename ${old}`, label: "New name", action: "Rename", initial: old });
+  const name = await ask({
+    title: `Rename ${old}`,
+    label: "New name",
+    action: "Rename",
+    initial: old,
+  });
   const done = name && (await session.run({ op: "rename", kind, old, new: name }));
   if (done && kind !== "resource") session.inspect([session.state.subject[0] ?? "", name]);
 }
 
 function align(session: Session, axis: "x" | "y") {
   const canvas = session.canvas.current;
-  const shapes = [...session.state.selected].flatMap((id): Shape | [] => canvas?.scene.shapes.get(id) ?? []);
+  const shapes = [...session.state.selected].flatMap(
+    (id): Shape | [] => canvas?.scene.shapes.get(id) ?? [],
+  );
   const edge = union(shapes)[axis];
   canvas?.place(new Map(shapes.map(({ id, x, y }) => [id, { x, y, [axis]: edge }])));
 }
@@ -67,7 +85,8 @@ function align(session: Session, axis: "x" | "y") {
 const picture = (format: "svg" | "png"): Command => ({
   label: `Export the graph as ${format.toUpperCase()}`,
   when: (session) => session.canvas.current !== null,
-  run: ({ canvas, design }) => canvas.current && exportPicture(canvas.current.scene, design.name, format),
+  run: ({ canvas, design }) =>
+    canvas.current && exportPicture(canvas.current.scene, design.name, format),
 });
 
 const view = (name: "graph" | "both" | "text", label: string, key: number): Command => ({
@@ -78,9 +97,26 @@ const view = (name: "graph" | "both" | "text", label: string, key: number): Comm
 });
 
 export const COMMANDS = {
-  palette: { label: "Search commands and resources", keys: "mod+K", anywhere: true, run: () => spotlight.open() },
-  undo: { label: "Undo", keys: "mod+Z", anywhere: true, needs: "edit", run: (s) => s.sync.travel("undo") },
-  redo: { label: "Redo", keys: "mod+shift+Z", anywhere: true, needs: "edit", run: (s) => s.sync.travel("redo") },
+  palette: {
+    label: "Search commands and resources",
+    keys: "mod+K",
+    anywhere: true,
+    run: () => spotlight.open(),
+  },
+  undo: {
+    label: "Undo",
+    keys: "mod+Z",
+    anywhere: true,
+    needs: "edit",
+    run: (s) => s.sync.travel("undo"),
+  },
+  redo: {
+    label: "Redo",
+    keys: "mod+shift+Z",
+    anywhere: true,
+    needs: "edit",
+    run: (s) => s.sync.travel("redo"),
+  },
   save: { label: "Save version", keys: "mod+S", anywhere: true, needs: "edit", run: saveVersion },
   add: {
     label: "Add a resource",
@@ -91,8 +127,18 @@ export const COMMANDS = {
       setTimeout(() => document.getElementById("palette-search")?.focus());
     },
   },
-  connect: { label: "Connect to…", keys: "C", needs: "one", run: (s) => s.set({ dialog: "connect" }) },
-  rename: { label: "Rename", keys: "F2", needs: "one", run: (s) => renameEntry(s, "resource", first(s)) },
+  connect: {
+    label: "Connect to…",
+    keys: "C",
+    needs: "one",
+    run: (s) => s.set({ dialog: "connect" }),
+  },
+  rename: {
+    label: "Rename",
+    keys: "F2",
+    needs: "one",
+    run: (s) => renameEntry(s, "resource", first(s)),
+  },
   copy: {
     label: "Copy",
     keys: "mod+C",
@@ -103,7 +149,12 @@ export const COMMANDS = {
       tell("Copied. Paste it here, into another design, or as text.");
     },
   },
-  duplicate: { label: "Duplicate", keys: "mod+D", needs: "some", run: async (s) => s.run({ op: "paste", text: await copyText(s) }) },
+  duplicate: {
+    label: "Duplicate",
+    keys: "mod+D",
+    needs: "some",
+    run: async (s) => s.run({ op: "paste", text: await copyText(s) }),
+  },
   open: {
     label: "Open the nested template",
     keys: "O",
@@ -115,7 +166,11 @@ export const COMMANDS = {
     needs: "some",
     run: async (s) => {
       const names = s.names();
-      const name = await ask({ title: "Extract to a template", label: "Name of the new resource and file", action: "Extract" });
+      const name = await ask({
+        title: "Extract to a template",
+        label: "Name of the new resource and file",
+        action: "Extract",
+      });
       if (name) await s.run({ op: "extract_template", names, name });
     },
   },
@@ -125,13 +180,18 @@ export const COMMANDS = {
     when: (s) => Boolean(chosen(s)?.node.opens) && !chosen(s)?.node.member,
     run: (s) => s.run({ op: "inline_template", name: first(s) }),
   },
-  scale: { label: "Scale into a group", needs: "one", run: (s) => s.run({ op: "scale", name: first(s) }) },
+  scale: {
+    label: "Scale into a group",
+    needs: "one",
+    run: (s) => s.run({ op: "scale", name: first(s) }),
+  },
   alignLeft: { label: "Align left", needs: "several", run: (s) => align(s, "x") },
   alignTop: { label: "Align top", needs: "several", run: (s) => align(s, "y") },
   fold: {
     label: "Fold or unfold",
     keys: "X",
-    when: (s) => (s.canvas.current?.scene.shapes.get(chosen(s)?.id ?? "")?.fold ?? "none") !== "none",
+    when: (s) =>
+      (s.canvas.current?.scene.shapes.get(chosen(s)?.id ?? "")?.fold ?? "none") !== "none",
     run: (s) => s.canvas.current?.toggle(chosen(s)?.id ?? ""),
   },
   link: {
@@ -142,9 +202,22 @@ export const COMMANDS = {
       tell("Copied the link.");
     },
   },
-  remove: { label: "Delete", keys: "Delete", needs: "some", run: (s) => s.run({ op: "delete", names: s.names() }) },
-  selectAll: { label: "Select all", keys: "mod+A", run: (s) => s.select([...(s.state.graph?.boxes.keys() ?? [])], "canvas") },
-  focus: { label: "Focus on the selection's neighbours", keys: "N", run: (s) => s.set({ focused: !s.state.focused }) },
+  remove: {
+    label: "Delete",
+    keys: "Delete",
+    needs: "some",
+    run: (s) => s.run({ op: "delete", names: s.names() }),
+  },
+  selectAll: {
+    label: "Select all",
+    keys: "mod+A",
+    run: (s) => s.select([...(s.state.graph?.boxes.keys() ?? [])], "canvas"),
+  },
+  focus: {
+    label: "Focus on the selection's neighbours",
+    keys: "N",
+    run: (s) => s.set({ focused: !s.state.focused }),
+  },
   fit: { label: "Fit to view", keys: "F", run: (s) => s.canvas.current?.fit() },
   tidy: { label: "Lay out again", run: (s) => s.canvas.current?.tidy() },
   graph: view("graph", "Show the graph", 1),
@@ -164,7 +237,13 @@ export const COMMANDS = {
     label: "Discard my changes",
     needs: "edit",
     run: async (s) => {
-      if (!(await confirm("Your draft goes back to the newest version. This cannot be undone.", "Discard"))) return;
+      if (
+        !(await confirm(
+          "Your draft goes back to the newest version. This cannot be undone.",
+          "Discard",
+        ))
+      )
+        return;
       await s.outside(async () => {
         await call(api.DELETE("/api/v1/drafts/{id}/", byId(s.design.id)));
         s.set({ graph: null, epoch: s.state.epoch + 1 });
@@ -185,4 +264,8 @@ export async function perform(command: Command, session: Session) {
 }
 
 export const keyLabel = (keys: string) =>
-  keys.replace("mod", /Mac/.test(navigator.platform) ? "⌘" : "Ctrl").replace("Digit", "").replace("shift", "Shift").replace("alt", "Alt");
+  keys
+    .replace("mod", /Mac/.test(navigator.platform) ? "⌘" : "Ctrl")
+    .replace("Digit", "")
+    .replace("shift", "Shift")
+    .replace("alt", "Alt");

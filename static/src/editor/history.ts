@@ -26,7 +26,10 @@ export class History {
   recordTyping(file: string, inverse: ChangeSet) {
     const joins = this.typing?.file === file && Date.now() - this.typing.at < PAUSE_MS;
     const earlier = joins ? this.past.pop()?.changes.get(file) : undefined;
-    this.record({ changes: new Map([[file, earlier ? inverse.compose(earlier) : inverse]]), created: [] });
+    this.record({
+      changes: new Map([[file, earlier ? inverse.compose(earlier) : inverse]]),
+      created: [],
+    });
     this.typing = { file, at: Date.now() };
   }
 

@@ -22,7 +22,10 @@ export class Rescue {
   keep(request: string, buffers: Map<string, Buffer>) {
     const dirty = [...buffers].filter(([, buffer]) => buffer.dirty);
     if (dirty.length === 0) return localStorage.removeItem(this.key);
-    const files = dirty.map(([file, { synced, sending, unsent }]) => [file, { synced: synced.toString(), sending, unsent }]);
+    const files = dirty.map(([file, { synced, sending, unsent }]) => [
+      file,
+      { synced: synced.toString(), sending, unsent },
+    ]);
     try {
       localStorage.setItem(this.key, JSON.stringify({ request, files: Object.fromEntries(files) }));
     } catch {

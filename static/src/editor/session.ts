@@ -1,7 +1,18 @@
 import type { ChangeSet } from "@codemirror/state";
 import { createContext, createRef, useContext } from "react";
 import { createStore, type StoreApi, useStore } from "zustand";
-import { ApiError, api, byId, call, type Diagnostic, multipart, type Operation, type Path, type Schemas, type Upload } from "../api/client";
+import {
+  ApiError,
+  api,
+  byId,
+  call,
+  type Diagnostic,
+  multipart,
+  type Operation,
+  type Path,
+  type Schemas,
+  type Upload,
+} from "../api/client";
 import { queries } from "../api/queries";
 import type { CanvasHandle } from "../canvas/Canvas";
 import { applyChange, type Graph } from "../canvas/diagram";
@@ -45,11 +56,34 @@ export class Session {
   onText: (file: string, changes: ChangeSet) => void = () => {};
   private layout: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly design: Schemas["Design"], user: number, readonly editable: boolean, template: string, target?: number) {
+  constructor(
+    readonly design: Schemas["Design"],
+    user: number,
+    readonly editable: boolean,
+    template: string,
+    target?: number,
+  ) {
     this.store = createStore<State>(() => ({
-      draft: null, failure: null, status: "saved", problem: "", graph: null, positions: {}, outline: null,
-      template, trail: [], file: template, target, selected: new Set(), subject: [], origin: "elsewhere",
-      jump: null, view: "both", tab: editable ? "add" : "files", focused: false, dialog: null, epoch: 0,
+      draft: null,
+      failure: null,
+      status: "saved",
+      problem: "",
+      graph: null,
+      positions: {},
+      outline: null,
+      template,
+      trail: [],
+      file: template,
+      target,
+      selected: new Set(),
+      subject: [],
+      origin: "elsewhere",
+      jump: null,
+      view: "both",
+      tab: editable ? "add" : "files",
+      focused: false,
+      dialog: null,
+      epoch: 0,
     }));
     this.sync = new Sync(design.id, user, {
       view: () => ({ ...this.where(), known: this.state.graph?.token ?? "" }),
@@ -111,12 +145,21 @@ export class Session {
   selectNames(names: string[], origin: State["origin"] = "elsewhere") {
     const wanted = new Set(names);
     const boxes = [...(this.state.graph?.boxes.values() ?? [])];
-    this.select(boxes.filter((box) => wanted.has(box.node.name)).map((box) => box.id), origin);
+    this.select(
+      boxes.filter((box) => wanted.has(box.node.name)).map((box) => box.id),
+      origin,
+    );
   }
 
   inspect(path: Path, origin: State["origin"] = "elsewhere") {
-    if (path.length && path[0] === this.state.outline?.sections.resources) return this.selectNames([String(path[1])], origin);
-    this.set({ selected: new Set(), subject: path, origin, ...(path.length && { file: this.state.template }) });
+    if (path.length && path[0] === this.state.outline?.sections.resources)
+      return this.selectNames([String(path[1])], origin);
+    this.set({
+      selected: new Set(),
+      subject: path,
+      origin,
+      ...(path.length && { file: this.state.template }),
+    });
   }
 
   async open(file: string, trail: string[] = []) {
@@ -130,7 +173,10 @@ export class Session {
 
   async goTo(file: string, line: number, column = 1) {
     if (file !== this.state.file) await this.open(file);
-    this.set({ jump: { file, line, column }, view: this.state.view === "graph" ? "both" : this.state.view });
+    this.set({
+      jump: { file, line, column },
+      view: this.state.view === "graph" ? "both" : this.state.view,
+    });
   }
 
   readonly loadNested = async (file: string) => {
@@ -140,7 +186,10 @@ export class Session {
 
   readonly place = (positions: Positions) => {
     this.set({ positions: { ...this.state.positions, ...positions } });
-    const send = () => call(api.POST("/api/v1/drafts/{id}/layout/", { ...byId(this.design.id), body: { positions } }));
+    const send = () =>
+      call(
+        api.POST("/api/v1/drafts/{id}/layout/", { ...byId(this.design.id), body: { positions } }),
+      );
     this.layout = this.layout.then(send).catch(complain);
   };
 
@@ -153,7 +202,10 @@ export class Session {
   async run(steps: Operation | (() => Operation[]), confirmed = false): Promise<DraftState | null> {
     const file = this.state.template;
     try {
-      const state = await this.sync.run(typeof steps === "function" ? steps : () => [{ file, ...steps }], confirmed);
+      const state = await this.sync.run(
+        typeof steps === "function" ? steps : () => [{ file, ...steps }],
+        confirmed,
+      );
       if (state.select.length) this.selectNames(state.select);
       return state;
     } catch (error) {
@@ -178,9 +230,19 @@ export class Session {
   }
 
   async upload(uploads: Upload[]) {
-    const present = this.state.draft?.picture.files.find((own) => uploads.some((new_) => new_.path === own.path));
-    if (uploads.length === 0 || (present && !(await confirm(`This replaces ${present.path}.`, "Replace")))) return;
-    await this.outside(() => call(api.POST("/api/v1/drafts/{id}/files/", { ...byId(this.design.id), ...multipart(uploads) })));
+    const present = this.state.draft?.picture.files.find((own) =>
+      uploads.some((new_) => new_.path === own.path),
+    );
+    if (
+      uploads.length === 0 ||
+      (present && !(await confirm(`This replaces ${present.path}.`, "Replace")))
+    )
+      return;
+    await this.outside(() =>
+      call(
+        api.POST("/api/v1/drafts/{id}/files/", { ...byId(this.design.id), ...multipart(uploads) }),
+      ),
+    );
   }
 
   /** Something that changes the draft other than by operations. */

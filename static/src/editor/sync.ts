@@ -31,7 +31,11 @@ export class Sync {
   private readonly rescue: Rescue;
   private readonly tabs: BroadcastChannel;
 
-  constructor(readonly design: number, user: number, private readonly watcher: Watcher) {
+  constructor(
+    readonly design: number,
+    user: number,
+    private readonly watcher: Watcher,
+  ) {
     this.rescue = new Rescue(user, design);
     this.tabs = new BroadcastChannel(`draft:${user}:${design}`);
     this.tabs.onmessage = () => this.later(300, () => this.reload());
@@ -59,7 +63,9 @@ export class Sync {
 
   close() {
     this.keep();
-    this.flush().catch(() => {}).finally(() => this.rescue.close());
+    this.flush()
+      .catch(() => {})
+      .finally(() => this.rescue.close());
     this.closed = true;
     this.tabs.onmessage = null;
   }
@@ -180,8 +186,16 @@ export class Sync {
 
   private async post(operations: Operation[], confirmed: boolean) {
     this.request = Math.random().toString(36).slice(2);
-    const body = { ...this.watcher.view(), revision: this.revision, request: this.request, operations, confirmed };
-    const state = await call(api.POST("/api/v1/drafts/{id}/edits/", { params: { path: { id: this.design } }, body }));
+    const body = {
+      ...this.watcher.view(),
+      revision: this.revision,
+      request: this.request,
+      operations,
+      confirmed,
+    };
+    const state = await call(
+      api.POST("/api/v1/drafts/{id}/edits/", { params: { path: { id: this.design } }, body }),
+    );
     this.tabs.postMessage(state.revision);
     return state;
   }
@@ -205,7 +219,8 @@ export class Sync {
           this.accept(state);
           break;
         } catch (error) {
-          if (!(error instanceof ApiError && error.body.code === "conflict") || tries > 5) throw error;
+          if (!(error instanceof ApiError && error.body.code === "conflict") || tries > 5)
+            throw error;
           await this.load();
         }
       }

@@ -14,31 +14,73 @@ type Deployment = Schemas["DeploymentDetail"];
 
 function LiveGraph({ deployment }: { deployment: Deployment }) {
   const id = deployment.version;
-  const load = useCallback(async (file: string) => {
-    const picture = await call(api.GET("/api/v1/versions/{id}/picture/", { params: { path: { id }, query: { file } } }));
-    return { graph: picture.graph && applyChange(null, picture.graph), positions: picture.positions };
-  }, [id]);
+  const load = useCallback(
+    async (file: string) => {
+      const picture = await call(
+        api.GET("/api/v1/versions/{id}/picture/", { params: { path: { id }, query: { file } } }),
+      );
+      return {
+        graph: picture.graph && applyChange(null, picture.graph),
+        positions: picture.positions,
+      };
+    },
+    [id],
+  );
   const loadNested = useCallback(async (file: string) => (await load(file)).graph, [load]);
-  const { data, error } = useQuery({ queryKey: ["picture", id], queryFn: () => load(""), staleTime: "static", structuralSharing: false });
+  const { data, error } = useQuery({
+    queryKey: ["picture", id],
+    queryFn: () => load(""),
+    staleTime: "static",
+    structuralSharing: false,
+  });
   const [selected, setSelected] = useState(new Set<string>());
   const { resources } = deployment.run;
   const marks = useMemo(
-    () => new Map(Object.entries(resources).map(([name, { status }]) => [name, { kind: status, text: status.replace("_", " ") }])),
+    () =>
+      new Map(
+        Object.entries(resources).map(([name, { status }]) => [
+          name,
+          { kind: status, text: status.replace("_", " ") },
+        ]),
+      ),
     [resources],
   );
   if (!data?.graph) return <Waiting error={error} />;
-  return <Canvas {...{ selected, marks, loadNested }} graph={data.graph} positions={data.positions} onSelect={(ids) => setSelected(new Set(ids))} />;
+  return (
+    <Canvas
+      {...{ selected, marks, loadNested }}
+      graph={data.graph}
+      positions={data.positions}
+      onSelect={(ids) => setSelected(new Set(ids))}
+    />
+  );
 }
 
-function Values({ title, rows }: { title: string; rows: { name: string; value: unknown; error?: string }[] }) {
+function Values({
+  title,
+  rows,
+}: {
+  title: string;
+  rows: { name: string; value: unknown; error?: string }[];
+}) {
   if (rows.length === 0) return null;
   return (
     <section aria-label={title}>
-      <Title order={2} size={15}>{title}</Title>
+      <Title order={2} size={15}>
+        {title}
+      </Title>
       {rows.map(({ name, value, error }) => (
         <div key={name} style={{ marginTop: 8, overflowWrap: "anywhere" }}>
           <Hint>{name}</Hint>
-          {error ? <Text size="sm" className="error">{error}</Text> : <Code block style={{ whiteSpace: "pre-wrap" }}>{typeof value === "string" ? value : JSON.stringify(value, null, 2)}</Code>}
+          {error ? (
+            <Text size="sm" className="error">
+              {error}
+            </Text>
+          ) : (
+            <Code block style={{ whiteSpace: "pre-wrap" }}>
+              {typeof value === "string" ? value : JSON.stringify(value, null, 2)}
+            </Code>
+          )}
         </div>
       ))}
     </section>
@@ -50,23 +92,52 @@ function Report({ deployment }: { deployment: Deployment }) {
   const states = Object.entries(run.resources);
   const goal = run.action === "delete" ? ["deleted"] : ["complete", "rehearsed"];
   const done = states.filter(([, own]) => goal.includes(own.status)).length;
-  const failed = states.filter(([, own]) => own.status === "failed").map(([name, own]) => ({ name, value: "", error: own.reason }));
+  const failed = states
+    .filter(([, own]) => own.status === "failed")
+    .map(([name, own]) => ({ name, value: "", error: own.reason }));
   return (
     <Stack className="scroll" p="md" tabIndex={0}>
-      <Hint>Started by {run.user}, {when(run.created)}</Hint>
-      {deployment.target_kind === "rehearsal" && <Alert color="grape" role="note">This is a rehearsal. Nothing is created in any cloud.</Alert>}
+      <Hint>
+        Started by {run.user}, {when(run.created)}
+      </Hint>
+      {deployment.target_kind === "rehearsal" && (
+        <Alert color="grape" role="note">
+          This is a rehearsal. Nothing is created in any cloud.
+        </Alert>
+      )}
       {run.status === "running" && (
         <div>
-          <Text size="sm" role="status">{states.length ? `${done} of ${states.length} done` : run.step === "queued" ? "Waiting for a worker" : "Waiting for the cloud"}</Text>
+          <Text size="sm" role="status">
+            {states.length
+              ? `${done} of ${states.length} done`
+              : run.step === "queued"
+                ? "Waiting for a worker"
+                : "Waiting for the cloud"}
+          </Text>
           <Progress value={(100 * done) / (states.length || 1)} animated aria-label="Progress" />
         </div>
       )}
       {run.status === "failed" ? (
-        <Alert color="red" title={run.file ? `${run.file}:${run.line}` : "Failed"} style={{ overflowWrap: "anywhere" }}>{run.message}</Alert>
-      ) : run.message && <Text size="sm" role="status">{run.message}</Text>}
+        <Alert
+          color="red"
+          title={run.file ? `${run.file}:${run.line}` : "Failed"}
+          style={{ overflowWrap: "anywhere" }}
+        >
+          {run.message}
+        </Alert>
+      ) : (
+        run.message && (
+          <Text size="sm" role="status">
+            {run.message}
+          </Text>
+        )
+      )}
       <Values title="Failed resources" rows={failed} />
       <Values title="Outputs" rows={deployment.outputs ?? []} />
-      <Values title="Parameters" rows={Object.entries(deployment.values).map(([name, value]) => ({ name, value }))} />
+      <Values
+        title="Parameters"
+        rows={Object.entries(deployment.values).map(([name, value]) => ({ name, value }))}
+      />
     </Stack>
   );
 }
@@ -91,14 +162,31 @@ export function DeploymentPage() {
         <h1>{data.name}</h1>
         <StateBadge state={data.state} />
         <span className="grow clip faint">
-          <Anchor component={Link} to={`/designs/${data.design}`} inherit underline="always">{data.design_name}</Anchor>, version {data.version_number}, on {data.target_name}
+          <Anchor component={Link} to={`/designs/${data.design}`} inherit underline="always">
+            {data.design_name}
+          </Anchor>
+          , version {data.version_number}, on {data.target_name}
         </span>
-        {deletable && <Button size="xs" variant="default" onClick={async () => (await confirm(question, "Delete the stack")) && remove.mutate(undefined)}>Delete</Button>}
+        {deletable && (
+          <Button
+            size="xs"
+            variant="default"
+            onClick={async () =>
+              (await confirm(question, "Delete the stack")) && remove.mutate(undefined)
+            }
+          >
+            Delete
+          </Button>
+        )}
         <ThemeButton />
       </header>
       <div className="columns">
-        <main className="column grow"><LiveGraph deployment={data} /></main>
-        <aside className="column panel" aria-label="Run"><Report deployment={data} /></aside>
+        <main className="column grow">
+          <LiveGraph deployment={data} />
+        </main>
+        <aside className="column panel" aria-label="Run">
+          <Report deployment={data} />
+        </aside>
       </div>
     </div>
   );

@@ -17,15 +17,29 @@ export function Deployments() {
   });
   return (
     <Stack>
-      <Title order={1} size="h2">Deployments</Title>
-      {data?.count === 0 && <Text c="dimmed">Nothing yet. Open a design and press Deploy. Rehearsal needs no cloud.</Text>}
+      <Title order={1} size="h2">
+        Deployments
+      </Title>
+      {data?.count === 0 && (
+        <Text c="dimmed">
+          Nothing yet. Open a design and press Deploy. Rehearsal needs no cloud.
+        </Text>
+      )}
       <Table highlightOnHover>
         <Table.Tbody>
           {data?.results.map((own) => (
             <Table.Tr key={own.id}>
-              <Table.Td><Anchor component={Link} to={`/deployments/${own.id}`} fw={600}>{own.name}</Anchor></Table.Td>
-              <Table.Td><StateBadge state={own.state} /></Table.Td>
-              <Table.Td>{own.design_name}, version {own.version_number}</Table.Td>
+              <Table.Td>
+                <Anchor component={Link} to={`/deployments/${own.id}`} fw={600}>
+                  {own.name}
+                </Anchor>
+              </Table.Td>
+              <Table.Td>
+                <StateBadge state={own.state} />
+              </Table.Td>
+              <Table.Td>
+                {own.design_name}, version {own.version_number}
+              </Table.Td>
               <Table.Td>{own.target_name}</Table.Td>
               <Table.Td className="faint">{when(own.created)}</Table.Td>
             </Table.Tr>

@@ -1,4 +1,17 @@
-import { Anchor, Badge, Button, Card, Group, Modal, SimpleGrid, Stack, Table, Text, Textarea, Title } from "@mantine/core";
+import {
+  Anchor,
+  Badge,
+  Button,
+  Card,
+  Group,
+  Modal,
+  SimpleGrid,
+  Stack,
+  Table,
+  Text,
+  Textarea,
+  Title,
+} from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { ClipboardPaste, FileUp, FolderUp, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
@@ -17,10 +30,18 @@ function Start({ project }: { project: number }) {
   const navigate = useNavigate();
   const [over, setOver] = useState(false);
   const [pasted, setPasted] = useState<string | null>(null);
-  const examples = useQuery({ queryKey: ["examples"], queryFn: () => call(api.GET("/api/v1/examples/")) }).data;
+  const examples = useQuery({
+    queryKey: ["examples"],
+    queryFn: () => call(api.GET("/api/v1/examples/")),
+  }).data;
   const create = useAction(
     ({ uploads, ...fields }: Source) =>
-      call(api.POST("/api/v1/designs/", uploads ? multipart(uploads, { project }) : { body: { project, ...fields } })),
+      call(
+        api.POST(
+          "/api/v1/designs/",
+          uploads ? multipart(uploads, { project }) : { body: { project, ...fields } },
+        ),
+      ),
     { quiet: true, onSuccess: ({ id }) => navigate(`/designs/${id}`) },
   );
   const bring = (uploads: Upload[]) => uploads.length > 0 && create.mutate({ uploads });
@@ -35,31 +56,82 @@ function Start({ project }: { project: number }) {
   };
   return (
     <>
-      <section className="dropzone" aria-label="Import" data-over={over} onDragOver={hover} onDragLeave={hover} onDrop={hover}>
+      <section
+        className="dropzone"
+        aria-label="Import"
+        data-over={over}
+        onDragOver={hover}
+        onDragLeave={hover}
+        onDrop={hover}
+      >
         <Text fw={600}>Drop templates, a folder or a zip here</Text>
         <Hint>They open as they are. Comments, order and formatting stay.</Hint>
         <Group justify="center" mt="md" gap="xs">
-          <Button leftSection={<FileUp size={16} />} loading={create.isPending} onClick={() => pickFiles().then(bring)}>Choose files</Button>
-          <Button variant="default" leftSection={<FolderUp size={16} />} onClick={() => pickFiles({ folder: true }).then(bring)}>Choose a folder</Button>
-          <Button variant="default" leftSection={<ClipboardPaste size={16} />} onClick={() => setPasted("")}>Paste</Button>
-          <Button variant="default" leftSection={<Plus size={16} />} onClick={blank}>Start empty</Button>
+          <Button
+            leftSection={<FileUp size={16} />}
+            loading={create.isPending}
+            onClick={() => pickFiles().then(bring)}
+          >
+            Choose files
+          </Button>
+          <Button
+            variant="default"
+            leftSection={<FolderUp size={16} />}
+            onClick={() => pickFiles({ folder: true }).then(bring)}
+          >
+            Choose a folder
+          </Button>
+          <Button
+            variant="default"
+            leftSection={<ClipboardPaste size={16} />}
+            onClick={() => setPasted("")}
+          >
+            Paste
+          </Button>
+          <Button variant="default" leftSection={<Plus size={16} />} onClick={blank}>
+            Start empty
+          </Button>
         </Group>
       </section>
       {pasted === null && <Failure error={create.error} />}
       <SimpleGrid cols={{ base: 1, sm: 3 }}>
         {examples?.map((own) => (
-          <Card key={own.id} component="button" withBorder ta="left" style={{ cursor: "pointer" }} onClick={() => create.mutate({ example: own.id })}>
+          <Card
+            key={own.id}
+            component="button"
+            withBorder
+            ta="left"
+            style={{ cursor: "pointer" }}
+            onClick={() => create.mutate({ example: own.id })}
+          >
             <span className="faint">Example · {counted(own.resources, "resource")}</span>
             <b>{own.name}</b>
-            <Text span size="sm" c="dimmed">{own.description}</Text>
+            <Text span size="sm" c="dimmed">
+              {own.description}
+            </Text>
           </Card>
         ))}
       </SimpleGrid>
-      <Modal title="Paste a template" opened={pasted !== null} onClose={() => setPasted(null)} closeOnClickOutside={false} size="xl">
+      <Modal
+        title="Paste a template"
+        opened={pasted !== null}
+        onClose={() => setPasted(null)}
+        closeOnClickOutside={false}
+        size="xl"
+      >
         <Stack>
-          <Textarea className="mono" aria-label="Template" rows={20} data-autofocus value={pasted ?? ""} onChange={(event) => setPasted(event.target.value)} />
+          <Textarea
+            className="mono"
+            aria-label="Template"
+            rows={20}
+            data-autofocus
+            value={pasted ?? ""}
+            onChange={(event) => setPasted(event.target.value)}
+          />
           <Failure error={create.error} />
-          <Button disabled={!pasted} onClick={() => create.mutate({ text: pasted ?? "" })}>Import</Button>
+          <Button disabled={!pasted} onClick={() => create.mutate({ text: pasted ?? "" })}>
+            Import
+          </Button>
         </Stack>
       </Modal>
     </>
@@ -71,24 +143,50 @@ export function Designs() {
   const [editor, admin] = [useMay("editor", project), useMay("admin", project)];
   const [page, setPage] = useState(1);
   const query = { project, limit: PAGE, offset: (page - 1) * PAGE };
-  const { data } = useQuery({ queryKey: ["designs", query], queryFn: () => call(api.GET("/api/v1/designs/", { params: { query } })) });
+  const { data } = useQuery({
+    queryKey: ["designs", query],
+    queryFn: () => call(api.GET("/api/v1/designs/", { params: { query } })),
+  });
   const remove = useAction((id: number) => call(api.DELETE("/api/v1/designs/{id}/", byId(id))));
   return (
     <Stack>
-      <Title order={1} size="h2">Designs</Title>
+      <Title order={1} size="h2">
+        Designs
+      </Title>
       {editor && <Start project={project} />}
       {data?.count === 0 && !editor && <Text c="dimmed">This project has no designs yet.</Text>}
       <Table highlightOnHover>
         <Table.Tbody>
           {data?.results.map((design) => (
             <Table.Tr key={design.id}>
-              <Table.Td><Anchor component={Link} to={`/designs/${design.id}`} fw={600}>{design.name}</Anchor></Table.Td>
-              <Table.Td>{design.tags.map((tag) => <Badge key={tag} variant="default" tt="none" mr={4}>{tag}</Badge>)}</Table.Td>
+              <Table.Td>
+                <Anchor component={Link} to={`/designs/${design.id}`} fw={600}>
+                  {design.name}
+                </Anchor>
+              </Table.Td>
+              <Table.Td>
+                {design.tags.map((tag) => (
+                  <Badge key={tag} variant="default" tt="none" mr={4}>
+                    {tag}
+                  </Badge>
+                ))}
+              </Table.Td>
               <Table.Td>{design.owner}</Table.Td>
-              <Table.Td className="faint">Version {design.head_number} · {when(design.updated)}</Table.Td>
+              <Table.Td className="faint">
+                Version {design.head_number} · {when(design.updated)}
+              </Table.Td>
               <Table.Td w={40}>
                 {admin && (
-                  <IconButton icon={Trash2} label={`Delete ${design.name}`} onClick={async () => (await confirm(`${design.name} is deleted for everyone, with all its versions and drafts.`, "Delete")) && remove.mutate(design.id)} />
+                  <IconButton
+                    icon={Trash2}
+                    label={`Delete ${design.name}`}
+                    onClick={async () =>
+                      (await confirm(
+                        `${design.name} is deleted for everyone, with all its versions and drafts.`,
+                        "Delete",
+                      )) && remove.mutate(design.id)
+                    }
+                  />
                 )}
               </Table.Td>
             </Table.Tr>

@@ -1,4 +1,12 @@
-import { Button, Container, Menu, NativeSelect, Text, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import {
+  Button,
+  Container,
+  Menu,
+  NativeSelect,
+  Text,
+  useComputedColorScheme,
+  useMantineColorScheme,
+} from "@mantine/core";
 import { Moon, Sun } from "lucide-react";
 import { Link, NavLink, Outlet, useOutletContext } from "react-router";
 import type { Schemas } from "../api/client";
@@ -14,7 +22,13 @@ export const Home = () => (
 export function ThemeButton() {
   const { setColorScheme } = useMantineColorScheme();
   const other = useComputedColorScheme() === "dark" ? "light" : "dark";
-  return <IconButton icon={other === "dark" ? Moon : Sun} label={`Use the ${other} theme`} onClick={() => setColorScheme(other)} />;
+  return (
+    <IconButton
+      icon={other === "dark" ? Moon : Sun}
+      label={`Use the ${other} theme`}
+      onClick={() => setColorScheme(other)}
+    />
+  );
 }
 
 export const useFrameProject = () => useOutletContext<Schemas["Project"]>();
@@ -28,26 +42,50 @@ export function Frame() {
         <Home />
         <b>Hotplate</b>
         <nav className="grow">
-          <NavLink to="/" end>Designs</NavLink>
+          <NavLink to="/" end>
+            Designs
+          </NavLink>
           <NavLink to="/deployments">Deployments</NavLink>
           <NavLink to="/targets">Targets</NavLink>
           <NavLink to="/settings">Settings</NavLink>
         </nav>
         {projects && projects.length > 1 && (
-          <NativeSelect size="xs" aria-label="Project" value={project?.id} data={projects.map((own) => ({ value: String(own.id), label: own.name }))} onChange={(event) => choose(Number(event.target.value))} />
+          <NativeSelect
+            size="xs"
+            aria-label="Project"
+            value={project?.id}
+            data={projects.map((own) => ({ value: String(own.id), label: own.name }))}
+            onChange={(event) => choose(Number(event.target.value))}
+          />
         )}
         <ThemeButton />
         <Menu position="bottom-end" shadow="md">
-          <Menu.Target><Button size="xs" variant="default">{me?.username ?? "Account"}</Button></Menu.Target>
+          <Menu.Target>
+            <Button size="xs" variant="default">
+              {me?.username ?? "Account"}
+            </Button>
+          </Menu.Target>
           <Menu.Dropdown>
-            <Menu.Item component="a" href="/api/v1/docs/">API reference</Menu.Item>
-            <Menu.Item component="a" href="/accounts/password/">Change password</Menu.Item>
-            <Menu.Item component="a" href="/accounts/logout/">Sign out</Menu.Item>
+            <Menu.Item component="a" href="/api/v1/docs/">
+              API reference
+            </Menu.Item>
+            <Menu.Item component="a" href="/accounts/password/">
+              Change password
+            </Menu.Item>
+            <Menu.Item component="a" href="/accounts/logout/">
+              Sign out
+            </Menu.Item>
           </Menu.Dropdown>
         </Menu>
       </header>
       <Container component="main" size="lg" py="xl">
-        {project ? <Outlet key={project.id} context={project} /> : projects ? <Text>You are in no project yet. Ask an administrator to add you to one.</Text> : <Waiting />}
+        {project ? (
+          <Outlet key={project.id} context={project} />
+        ) : projects ? (
+          <Text>You are in no project yet. Ask an administrator to add you to one.</Text>
+        ) : (
+          <Waiting />
+        )}
       </Container>
     </>
   );

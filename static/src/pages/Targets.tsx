@@ -1,4 +1,16 @@
-import { Alert, Button, Card, Group, Modal, NativeSelect, Stack, Text, Textarea, TextInput, Title } from "@mantine/core";
+import {
+  Alert,
+  Button,
+  Card,
+  Group,
+  Modal,
+  NativeSelect,
+  Stack,
+  Text,
+  Textarea,
+  TextInput,
+  Title,
+} from "@mantine/core";
 import { useState } from "react";
 import { api, byId, call, type Schemas } from "../api/client";
 import { useAction, useMay, useTargets } from "../api/queries";
@@ -13,19 +25,32 @@ function Form({ project, target, onDone }: { project: number; target?: Target; o
   const save = useAction(
     async (form: FormData) => {
       const body = { ...(Object.fromEntries(form) as { name: string }), project };
-      const saved = await call(target ? api.PATCH("/api/v1/targets/{id}/", { ...byId(target.id), body }) : api.POST("/api/v1/targets/", { body }));
+      const saved = await call(
+        target
+          ? api.PATCH("/api/v1/targets/{id}/", { ...byId(target.id), body })
+          : api.POST("/api/v1/targets/", { body }),
+      );
       await testTarget(saved.id);
     },
     { quiet: true, onSuccess: onDone },
   );
   return (
-    <form onSubmit={(event) => { event.preventDefault(); save.mutate(new FormData(event.currentTarget)); }}>
+    <form
+      onSubmit={(event) => {
+        event.preventDefault();
+        save.mutate(new FormData(event.currentTarget));
+      }}
+    >
       <Stack gap="sm">
         <TextInput name="name" label="Name" defaultValue={target?.name} required data-autofocus />
         <Textarea
           name="clouds_yaml"
           label="clouds.yaml"
-          description={target ? "Leave this empty to keep the stored credentials." : "With its password. It is stored encrypted, and never shown again."}
+          description={
+            target
+              ? "Leave this empty to keep the stored credentials."
+              : "With its password. It is stored encrypted, and never shown again."
+          }
           className="mono"
           rows={10}
           required={!target}
@@ -34,20 +59,43 @@ function Form({ project, target, onDone }: { project: number; target?: Target; o
         />
         <Group grow>
           <TextInput name="cloud" label="Entry" placeholder="If there are several" />
-          <TextInput name="region" label="Region" placeholder="From the file" defaultValue={target?.region} />
-          <NativeSelect name="interface" label="Interface" defaultValue={target?.interface} data={[{ value: "", label: "From the file" }, "public", "internal", "admin"]} />
+          <TextInput
+            name="region"
+            label="Region"
+            placeholder="From the file"
+            defaultValue={target?.region}
+          />
+          <NativeSelect
+            name="interface"
+            label="Interface"
+            defaultValue={target?.interface}
+            data={[{ value: "", label: "From the file" }, "public", "internal", "admin"]}
+          />
         </Group>
-        <Textarea name="ca_bundle" label="CA bundle" description="In PEM format, if the cloud has its own certificate authority." className="mono" rows={2} defaultValue={target?.ca_bundle} />
+        <Textarea
+          name="ca_bundle"
+          label="CA bundle"
+          description="In PEM format, if the cloud has its own certificate authority."
+          className="mono"
+          rows={2}
+          defaultValue={target?.ca_bundle}
+        />
         <Hint>The test creates an empty stack and deletes it again.</Hint>
         <Failure error={save.error} />
-        <Button type="submit" loading={save.isPending}>Save and test</Button>
+        <Button type="submit" loading={save.isPending}>
+          Save and test
+        </Button>
       </Stack>
     </form>
   );
 }
 
 function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
-  const [editor, deployer, admin] = [useMay("editor", target.project), useMay("deployer", target.project), useMay("admin", target.project)];
+  const [editor, deployer, admin] = [
+    useMay("editor", target.project),
+    useMay("deployer", target.project),
+    useMay("admin", target.project),
+  ];
   const test = useAction(() => testTarget(target.id));
   const refresh = useAction(() => call(api.POST("/api/v1/targets/{id}/refresh/", byId(target.id))));
   const remove = useAction(() => call(api.DELETE("/api/v1/targets/{id}/", byId(target.id))));
@@ -55,14 +103,46 @@ function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
   return (
     <>
       <Hint>{[target.auth_url, target.region, target.interface].filter(Boolean).join(" · ")}</Hint>
-      {target.problem ? <Alert color="red" my="xs">{target.problem}</Alert> : (
-        <Text size="sm" my="xs">{target.checked ? `Stacks can be created. Flavors, images and quotas are as of ${when(target.checked)}.` : "Not tested yet."}</Text>
+      {target.problem ? (
+        <Alert color="red" my="xs">
+          {target.problem}
+        </Alert>
+      ) : (
+        <Text size="sm" my="xs">
+          {target.checked
+            ? `Stacks can be created. Flavors, images and quotas are as of ${when(target.checked)}.`
+            : "Not tested yet."}
+        </Text>
       )}
       <Group gap="xs">
-        {deployer && <Button {...button} loading={test.isPending} onClick={() => test.mutate(undefined)}>Test</Button>}
-        {editor && <Button {...button} loading={refresh.isPending} onClick={() => refresh.mutate(undefined)}>Refresh</Button>}
-        {admin && <Button {...button} onClick={onEdit}>Edit</Button>}
-        {admin && <Button {...button} onClick={async () => (await confirm(`${target.name} is removed, with its credentials and the history of its deployments.`, "Remove")) && remove.mutate(undefined)}>Remove</Button>}
+        {deployer && (
+          <Button {...button} loading={test.isPending} onClick={() => test.mutate(undefined)}>
+            Test
+          </Button>
+        )}
+        {editor && (
+          <Button {...button} loading={refresh.isPending} onClick={() => refresh.mutate(undefined)}>
+            Refresh
+          </Button>
+        )}
+        {admin && (
+          <Button {...button} onClick={onEdit}>
+            Edit
+          </Button>
+        )}
+        {admin && (
+          <Button
+            {...button}
+            onClick={async () =>
+              (await confirm(
+                `${target.name} is removed, with its credentials and the history of its deployments.`,
+                "Remove",
+              )) && remove.mutate(undefined)
+            }
+          >
+            Remove
+          </Button>
+        )}
       </Group>
     </>
   );
@@ -75,17 +155,39 @@ export function Targets() {
   return (
     <Stack>
       <Group justify="space-between">
-        <Title order={1} size="h2">Targets</Title>
+        <Title order={1} size="h2">
+          Targets
+        </Title>
         {admin && <Button onClick={() => setEditing("new")}>Add a cloud</Button>}
       </Group>
       {useTargets(project).map((target) => (
         <Card key={target.id} withBorder>
-          <Title order={2} size="h4">{target.name}</Title>
-          {target.kind === "openstack" ? <Cloud target={target} onEdit={() => setEditing(target)} /> : <Text size="sm">Checks the values and walks the order of creation, with no cloud. It creates nothing.</Text>}
+          <Title order={2} size="h4">
+            {target.name}
+          </Title>
+          {target.kind === "openstack" ? (
+            <Cloud target={target} onEdit={() => setEditing(target)} />
+          ) : (
+            <Text size="sm">
+              Checks the values and walks the order of creation, with no cloud. It creates nothing.
+            </Text>
+          )}
         </Card>
       ))}
-      <Modal title="OpenStack cloud" opened={editing !== null} onClose={() => setEditing(null)} closeOnClickOutside={false} size="lg">
-        {editing && <Form project={project} target={editing === "new" ? undefined : editing} onDone={() => setEditing(null)} />}
+      <Modal
+        title="OpenStack cloud"
+        opened={editing !== null}
+        onClose={() => setEditing(null)}
+        closeOnClickOutside={false}
+        size="lg"
+      >
+        {editing && (
+          <Form
+            project={project}
+            target={editing === "new" ? undefined : editing}
+            onDone={() => setEditing(null)}
+          />
+        )}
       </Modal>
     </Stack>
   );

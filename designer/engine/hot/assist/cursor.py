@@ -85,7 +85,7 @@ def complete(context: Context, offset: int, paths: Iterable[str]) -> tuple[int, 
             for own in offered
             if own.type != context.file
         ]
-    elif in_value and "{" not in before or slot.field.kind == "string":
+    elif (in_value and "{" not in before) or slot.field.kind == "string":
         allowed = [
             own
             for rule in slot.field.constraints

@@ -13,10 +13,14 @@ export function DesignDetails() {
   const { id } = useSession().design;
   const design = useDesign(id).data;
   const [writing, setWriting] = useState(false);
-  const update = useAction((body: Schemas["PatchedDesignRequest"]) => call(api.PATCH("/api/v1/designs/{id}/", { ...byId(id), body })));
+  const update = useAction((body: Schemas["PatchedDesignRequest"]) =>
+    call(api.PATCH("/api/v1/designs/{id}/", { ...byId(id), body })),
+  );
   if (!design) return null;
-  const save = (body: Schemas["PatchedDesignRequest"]) => update.mutateAsync(body).catch(() => null);
-  const without = (key: string) => Object.fromEntries(Object.entries(design.custom).filter(([own]) => own !== key));
+  const save = (body: Schemas["PatchedDesignRequest"]) =>
+    update.mutateAsync(body).catch(() => null);
+  const without = (key: string) =>
+    Object.fromEntries(Object.entries(design.custom).filter(([own]) => own !== key));
   const addField = async () => {
     const key = await ask({ title: "Add a field", label: "Name", action: "Add" });
     if (key) await save({ custom: { [key]: "", ...design.custom } });
@@ -29,27 +33,57 @@ export function DesignDetails() {
       <Input.Wrapper label="Owner" size="xs" labelElement="div">
         <Drafted label="Owner" value={design.owner ?? ""} commit={(owner) => save({ owner })} />
       </Input.Wrapper>
-      <TagsInput size="xs" label="Tags" description="Each stack gets these." value={design.tags} onChange={(tags) => save({ tags })} />
+      <TagsInput
+        size="xs"
+        label="Tags"
+        description="Each stack gets these."
+        value={design.tags}
+        onChange={(tags) => save({ tags })}
+      />
       <Input.Wrapper label="Notes" size="xs" labelElement="div">
         {design.notes && !writing ? (
           <>
             {/* biome-ignore lint/security/noDangerouslySetInnerHtml: the server renders Markdown with HTML switched off */}
             <Typography fz="sm" dangerouslySetInnerHTML={{ __html: design.notes_html }} />
-            <Button size="compact-xs" variant="subtle" onClick={() => setWriting(true)}>Edit notes</Button>
+            <Button size="compact-xs" variant="subtle" onClick={() => setWriting(true)}>
+              Edit notes
+            </Button>
           </>
         ) : (
-          <Drafted label="Notes" placeholder="Markdown" lines value={design.notes ?? ""} commit={(notes) => save({ notes }).finally(() => setWriting(false))} />
+          <Drafted
+            label="Notes"
+            placeholder="Markdown"
+            lines
+            value={design.notes ?? ""}
+            commit={(notes) => save({ notes }).finally(() => setWriting(false))}
+          />
         )}
       </Input.Wrapper>
       {Object.entries(design.custom).map(([key, value]) => (
         <Group key={key} gap={4} align="end" wrap="nowrap">
           <Input.Wrapper label={key} size="xs" labelElement="div" className="grow">
-            <Drafted label={key} value={value} commit={(text) => save({ custom: { ...design.custom, [key]: text } })} />
+            <Drafted
+              label={key}
+              value={value}
+              commit={(text) => save({ custom: { ...design.custom, [key]: text } })}
+            />
           </Input.Wrapper>
-          <IconButton icon={X} label={`Remove ${key}`} onClick={() => save({ custom: without(key) })} />
+          <IconButton
+            icon={X}
+            label={`Remove ${key}`}
+            onClick={() => save({ custom: without(key) })}
+          />
         </Group>
       ))}
-      <Button size="compact-xs" variant="subtle" w="fit-content" leftSection={<Plus size={12} />} onClick={addField}>Add a field</Button>
+      <Button
+        size="compact-xs"
+        variant="subtle"
+        w="fit-content"
+        leftSection={<Plus size={12} />}
+        onClick={addField}
+      >
+        Add a field
+      </Button>
       <Hint>These stay out of the template, and change at once for everyone.</Hint>
     </Stack>
   );

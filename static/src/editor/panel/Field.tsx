@@ -23,7 +23,8 @@ const UPDATES: Record<string, string> = {
 };
 
 const isContainer = (field: FormField) => field.kind === "map" || field.kind === "list";
-const labelOf = ({ path }: FormField) => path.slice(path[2] === "properties" ? 3 : path.length > 2 ? 2 : 0).join(".");
+const labelOf = ({ path }: FormField) =>
+  path.slice(path[2] === "properties" ? 3 : path.length > 2 ? 2 : 0).join(".");
 
 function useWrite() {
   const [session, file] = [useSession(), useContext(FormFile)];
@@ -35,7 +36,9 @@ export function Field({ field }: { field: FormField }) {
   const session = useSession();
   const write = useWrite();
   const [wanted, setWanted] = useState("");
-  const mode = wanted || (field.mode !== "unset" ? field.mode : field.refers_to.length ? "reference" : "literal");
+  const mode =
+    wanted ||
+    (field.mode !== "unset" ? field.mode : field.refers_to.length ? "reference" : "literal");
   const [modeName, Input] = MODES[mode] ?? ["", Literal];
   const [label, inList] = [labelOf(field), typeof field.path.at(-1) === "number"];
   const commit = async (value: Partial<Operation> | null) => {
@@ -44,7 +47,12 @@ export function Field({ field }: { field: FormField }) {
     return done;
   };
   const extract = async () => {
-    const name = await ask({ title: "Extract to a parameter", label: "Name", action: "Extract", initial: `${field.path[1]}_${field.name}` });
+    const name = await ask({
+      title: "Extract to a parameter",
+      label: "Name",
+      action: "Extract",
+      initial: `${field.path[1]}_${field.name}`,
+    });
     if (name) await session.run({ op: "extract_parameter", path: field.path, name });
   };
   return (
@@ -52,11 +60,22 @@ export function Field({ field }: { field: FormField }) {
       <Group gap={5} wrap="nowrap" mb={2}>
         <span className="clip" style={{ fontSize: 12.5, fontWeight: 600 }}>
           {inList ? `Item ${Number(field.name) + 1}` : field.name}
-          {field.required && <span className="error" title="Required"> *</span>}
+          {field.required && (
+            <span className="error" title="Required">
+              {" "}
+              *
+            </span>
+          )}
         </span>
         {UPDATES[field.update] && (
           <Tooltip label={UPDATES[field.update]}>
-            <RefreshCw size={11} className="warning" role="img" aria-label={UPDATES[field.update]} aria-hidden={false} />
+            <RefreshCw
+              size={11}
+              className="warning"
+              role="img"
+              aria-label={UPDATES[field.update]}
+              aria-hidden={false}
+            />
           </Tooltip>
         )}
         <span className="grow" />
@@ -67,22 +86,32 @@ export function Field({ field }: { field: FormField }) {
             </UnstyledButton>
           </Menu.Target>
           <Menu.Dropdown>
-            {Object.entries(MODES).filter(([name]) => field.calls || name === "literal" || name === "expression").map(([name, [title]]) => (
-              <Menu.Item key={name} onClick={() => setWanted(name)}>{title}</Menu.Item>
-            ))}
+            {Object.entries(MODES)
+              .filter(([name]) => field.calls || name === "literal" || name === "expression")
+              .map(([name, [title]]) => (
+                <Menu.Item key={name} onClick={() => setWanted(name)}>
+                  {title}
+                </Menu.Item>
+              ))}
             {field.mode !== "unset" && <Menu.Divider />}
-            {field.calls && field.mode === "literal" && <Menu.Item onClick={extract}>Extract to a parameter</Menu.Item>}
+            {field.calls && field.mode === "literal" && (
+              <Menu.Item onClick={extract}>Extract to a parameter</Menu.Item>
+            )}
             {field.mode !== "unset" && <Menu.Item onClick={() => commit(null)}>Remove</Menu.Item>}
           </Menu.Dropdown>
         </Menu>
       </Group>
       {mode === "literal" && isContainer(field) ? (
-        <div className="nested"><Children field={field} /></div>
+        <div className="nested">
+          <Children field={field} />
+        </div>
       ) : (
         <Input field={field} label={label} write={commit} />
       )}
       {(field.help || field.constraints.length > 0) && (
-        <Hint>{field.help} {field.constraints.map((own) => `Must be ${own}.`).join(" ")}</Hint>
+        <Hint>
+          {field.help} {field.constraints.map((own) => `Must be ${own}.`).join(" ")}
+        </Hint>
       )}
     </div>
   );
@@ -93,30 +122,44 @@ export function Children({ field, skip = [] }: { field: FormField; skip?: string
   const write = useWrite();
   const [added, setAdded] = useState<string[]>([]);
   const all = (field.children ?? []).filter((own) => !skip.includes(own.name));
-  const isShown = (own: FormField) => own.mode !== "unset" || own.required || own.usual || added.includes(own.name);
+  const isShown = (own: FormField) =>
+    own.mode !== "unset" || own.required || own.usual || added.includes(own.name);
   const rest = all.filter((own) => !isShown(own));
   const label = labelOf(field) || field.name || "the file";
   const add = async () => {
     if (field.kind === "list") return write([...field.path, all.length], { value: field.blank });
     if (!field.free) return write(field.path, { value: {} });
     const key = await ask({ title: `Add to ${field.name}`, label: "Key", action: "Add" });
-    if (key && !all.some((own) => own.name === key)) await write([...field.path, key], { value: "" });
+    if (key && !all.some((own) => own.name === key))
+      await write([...field.path, key], { value: "" });
   };
   return (
     <Stack gap={10}>
-      {all.filter(isShown).map((own) => <Field key={own.name} field={own} />)}
+      {all.filter(isShown).map((own) => (
+        <Field key={own.name} field={own} />
+      ))}
       {rest.length > 0 && (
         <NativeSelect
           size="xs"
           variant="filled"
           aria-label={`More fields of ${label}`}
           value=""
-          data={[{ value: "", label: `Set another field (${rest.length})…` }, ...rest.map((own) => own.name).sort()]}
+          data={[
+            { value: "", label: `Set another field (${rest.length})…` },
+            ...rest.map((own) => own.name).sort(),
+          ]}
           onChange={({ target }) => setAdded([...added, target.value])}
         />
       )}
       {(field.kind === "list" || field.free || !field.children) && (
-        <Button size="compact-xs" variant="subtle" w="fit-content" leftSection={<Plus size={12} />} aria-label={`Add to ${label}`} onClick={add}>
+        <Button
+          size="compact-xs"
+          variant="subtle"
+          w="fit-content"
+          leftSection={<Plus size={12} />}
+          aria-label={`Add to ${label}`}
+          onClick={add}
+        >
           Add
         </Button>
       )}

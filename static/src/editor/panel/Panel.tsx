@@ -9,13 +9,37 @@ import { DesignDetails } from "./DesignDetails";
 import { Children, FormFile } from "./Field";
 import { type FormField, useForm } from "./useForm";
 
-const ACTIONS: CommandName[] = ["connect", "rename", "copy", "duplicate", "open", "extract", "inline", "scale", "alignLeft", "alignTop", "fold", "link", "remove"];
+const ACTIONS: CommandName[] = [
+  "connect",
+  "rename",
+  "copy",
+  "duplicate",
+  "open",
+  "extract",
+  "inline",
+  "scale",
+  "alignLeft",
+  "alignTop",
+  "fold",
+  "link",
+  "remove",
+];
 
-function Head({ title, detail, children }: { title: string; detail: string; children?: ReactNode }) {
+function Head({
+  title,
+  detail,
+  children,
+}: {
+  title: string;
+  detail: string;
+  children?: ReactNode;
+}) {
   return (
     <Group wrap="nowrap" align="start" gap={4}>
       <div className="grow">
-        <Title order={2} size={16} style={{ overflowWrap: "anywhere" }}>{title}</Title>
+        <Title order={2} size={16} style={{ overflowWrap: "anywhere" }}>
+          {title}
+        </Title>
         <Hint>{detail}</Hint>
       </div>
       {children}
@@ -25,7 +49,10 @@ function Head({ title, detail, children }: { title: string; detail: string; chil
 
 /** Greys out every control for someone who may only look. */
 const Fields = ({ children }: { children: ReactNode }) => (
-  <fieldset disabled={!useSession().editable} style={{ border: 0, padding: 0, margin: 0, minWidth: 0 }}>
+  <fieldset
+    disabled={!useSession().editable}
+    style={{ border: 0, padding: 0, margin: 0, minWidth: 0 }}
+  >
     <Stack gap="sm">{children}</Stack>
   </fieldset>
 );
@@ -35,14 +62,22 @@ function Resource({ form }: { form: FormField }) {
   const named = (name: string) => form.children?.find((own) => own.name.toLowerCase() === name);
   const [type, properties] = [named("type"), named("properties")];
   const plain = properties?.children ? properties : undefined;
-  const problems = (picture?.diagnostics ?? []).filter((own) => own.file === picture?.file && own.node === form.name && own.severity !== "info");
+  const problems = (picture?.diagnostics ?? []).filter(
+    (own) => own.file === picture?.file && own.node === form.name && own.severity !== "info",
+  );
   return (
     <>
       <Head title={form.name} detail={String(type?.value ?? "")}>
         <CommandMenu label="Actions" names={ACTIONS} />
       </Head>
       {form.help && <Text size="sm">{form.help}</Text>}
-      {problems.length > 0 && <div>{problems.map((own) => <ProblemRow key={`${own.line}:${own.column}:${own.message}`} problem={own} brief />)}</div>}
+      {problems.length > 0 && (
+        <div>
+          {problems.map((own) => (
+            <ProblemRow key={`${own.line}:${own.column}:${own.message}`} problem={own} brief />
+          ))}
+        </div>
+      )}
       <Fields>
         {plain && <Children field={plain} />}
         <Divider label="Resource" />
@@ -55,7 +90,8 @@ function Resource({ form }: { form: FormField }) {
 function Entry({ form }: { form: FormField }) {
   const session = useSession();
   const kind = String(form.path[0]).toLowerCase().slice(0, -1);
-  const remove = async () => (await session.run({ op: "delete", kind, names: [form.name] })) && session.inspect([]);
+  const remove = async () =>
+    (await session.run({ op: "delete", kind, names: [form.name] })) && session.inspect([]);
   return (
     <>
       <Head title={form.name} detail={kind}>
@@ -67,7 +103,13 @@ function Entry({ form }: { form: FormField }) {
         )}
       </Head>
       <Fields>
-        <Children field={kind === "condition" ? { ...form, kind: "map", free: false, children: [{ ...form, mode: "expression" }] } : form} />
+        <Children
+          field={
+            kind === "condition"
+              ? { ...form, kind: "map", free: false, children: [{ ...form, mode: "expression" }] }
+              : form
+          }
+        />
       </Fields>
     </>
   );
@@ -80,7 +122,10 @@ function Content() {
   const isTemplate = useEditor((state) => state.template === file);
   if (count > 1) {
     return (
-      <Head title={counted(count, "resource")} detail="Copy, align or delete them, or extract them to a template.">
+      <Head
+        title={counted(count, "resource")}
+        detail="Copy, align or delete them, or extract them to a template."
+      >
         <CommandMenu label="Actions" names={ACTIONS} />
       </Head>
     );
@@ -90,17 +135,29 @@ function Content() {
     <FormFile value={file} key={[file, ...form.path].join("\n")}>
       {form.path.length === 0 ? (
         <Fields>
-          {isTemplate && <><Head title="Design" detail="Select a node to edit it." /><DesignDetails /><Divider /></>}
+          {isTemplate && (
+            <>
+              <Head title="Design" detail="Select a node to edit it." />
+              <DesignDetails />
+              <Divider />
+            </>
+          )}
           <Head title={isTemplate ? "Template" : "Environment"} detail={file} />
           <Children field={form} />
         </Fields>
-      ) : form.path[0] === resources ? <Resource form={form} /> : <Entry form={form} />}
+      ) : form.path[0] === resources ? (
+        <Resource form={form} />
+      ) : (
+        <Entry form={form} />
+      )}
     </FormFile>
   );
 }
 
 export const Panel = () => (
   <aside className="column panel" aria-label="Properties">
-    <Stack className="scroll" p="sm" gap="sm" tabIndex={0}><Content /></Stack>
+    <Stack className="scroll" p="sm" gap="sm" tabIndex={0}>
+      <Content />
+    </Stack>
   </aside>
 );

@@ -22,7 +22,14 @@ interface DraftedProps {
 }
 
 /** Keeps what is typed until it is accepted, so that a refusal loses nothing. */
-export function Drafted({ value, label, commit, lines, placeholder, suggestions = [] }: DraftedProps) {
+export function Drafted({
+  value,
+  label,
+  commit,
+  lines,
+  placeholder,
+  suggestions = [],
+}: DraftedProps) {
   const [typed, setTyped] = useState<string | null>(null);
   const list = useId();
   const finish = async () => {
@@ -40,8 +47,17 @@ export function Drafted({ value, label, commit, lines, placeholder, suggestions 
   if (lines) return <Textarea {...shared} className="mono" autosize maxRows={14} wrap="off" />;
   return (
     <>
-      <TextInput {...shared} list={list} autoComplete="off" onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()} />
-      <datalist id={list}>{suggestions.map((own) => <option key={own} value={own} />)}</datalist>
+      <TextInput
+        {...shared}
+        list={list}
+        autoComplete="off"
+        onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
+      />
+      <datalist id={list}>
+        {suggestions.map((own) => (
+          <option key={own} value={own} />
+        ))}
+      </datalist>
     </>
   );
 }
@@ -51,7 +67,12 @@ const LONG_TEXT = ["user_data", "config", "description", "public_key"];
 export function Literal({ field, label, write }: InputProps) {
   const shown = field.mode === "literal" && field.value !== null ? String(field.value) : "";
   const choices = field.kind === "boolean" ? [true, false] : field.choices;
-  const fallback = field.default === null ? "" : typeof field.default === "string" ? field.default : JSON.stringify(field.default);
+  const fallback =
+    field.default === null
+      ? ""
+      : typeof field.default === "string"
+        ? field.default
+        : JSON.stringify(field.default);
   if (choices.length) {
     const data = [...new Set([...choices.map(String), shown].filter(Boolean))];
     return (
@@ -60,15 +81,28 @@ export function Literal({ field, label, write }: InputProps) {
         aria-label={label}
         value={shown}
         data={[{ value: "", label: fallback ? `Default: ${fallback}` : "Not set" }, ...data]}
-        onChange={({ target }) => write(target.value ? { value: choices.find((own) => String(own) === target.value) } : null)}
+        onChange={({ target }) =>
+          write(
+            target.value ? { value: choices.find((own) => String(own) === target.value) } : null,
+          )
+        }
       />
     );
   }
   // Text stays text. Anything else is read as YAML, so that 5 is a number.
-  const asText = field.kind === "string" || (typeof field.value === "string" && /^["'|>]/.test(field.text));
-  const commit = (text: string) => write(text === "" ? null : asText ? { value: text } : { yaml: text });
+  const asText =
+    field.kind === "string" || (typeof field.value === "string" && /^["'|>]/.test(field.text));
+  const commit = (text: string) =>
+    write(text === "" ? null : asText ? { value: text } : { yaml: text });
   const lines = shown.includes("\n") || LONG_TEXT.includes(field.name);
-  return <Drafted {...{ label, commit, lines }} value={shown} placeholder={fallback} suggestions={field.suggestions} />;
+  return (
+    <Drafted
+      {...{ label, commit, lines }}
+      value={shown}
+      placeholder={fallback}
+      suggestions={field.suggestions}
+    />
+  );
 }
 
 export function Expression({ field, label, write }: InputProps) {
@@ -76,26 +110,55 @@ export function Expression({ field, label, write }: InputProps) {
   return <Drafted value={field.text} label={label} commit={commit} placeholder="YAML" lines />;
 }
 
-function Pick(props: { label: string; value: string; names: string[]; first?: string[]; onPick(name: string): void }) {
-  const data = [...new Set([props.value, ...(props.first ?? []), ...props.names])].map((value) => ({ value, label: value || "Choose…" }));
-  return <NativeSelect size="xs" className="grow" aria-label={props.label} value={props.value} data={data} onChange={({ target }) => props.onPick(target.value)} />;
+function Pick(props: {
+  label: string;
+  value: string;
+  names: string[];
+  first?: string[];
+  onPick(name: string): void;
+}) {
+  const data = [...new Set([props.value, ...(props.first ?? []), ...props.names])].map((value) => ({
+    value,
+    label: value || "Choose…",
+  }));
+  return (
+    <NativeSelect
+      size="xs"
+      className="grow"
+      aria-label={props.label}
+      value={props.value}
+      data={data}
+      onChange={({ target }) => props.onPick(target.value)}
+    />
+  );
 }
 
 function useResourceNames(field: FormField) {
   const graph = useEditor((state) => state.graph);
-  return [...(graph?.boxes.values() ?? [])].map((box) => box.node.name).filter((name) => name !== field.path[1] || field.path.length < 4);
+  return [...(graph?.boxes.values() ?? [])]
+    .map((box) => box.node.name)
+    .filter((name) => name !== field.path[1] || field.path.length < 4);
 }
 
 export function Parameter({ field, label, write }: InputProps) {
   const names = useEditor((state) => state.outline?.parameters) ?? [];
   const value = field.mode === "parameter" ? String(field.value) : "";
-  return <Pick label={label} value={value} names={names} onPick={(parameter) => write({ parameter })} />;
+  return (
+    <Pick label={label} value={value} names={names} onPick={(parameter) => write({ parameter })} />
+  );
 }
 
 export function Reference({ field, label, write }: InputProps) {
   const names = useResourceNames(field);
   const value = field.mode === "reference" ? String(field.value) : "";
-  return <Pick label={label} value={value} names={field.refers_to.length ? field.refers_to : names} onPick={(reference) => write({ reference })} />;
+  return (
+    <Pick
+      label={label}
+      value={value}
+      names={field.refers_to.length ? field.refers_to : names}
+      onPick={(reference) => write({ reference })}
+    />
+  );
 }
 
 export function Attribute({ field, label, write }: InputProps) {
@@ -105,13 +168,24 @@ export function Attribute({ field, label, write }: InputProps) {
   const resource = picked || saved;
   const { data } = useQuery({
     queryKey: ["attributes", session.design.id, session.sync.revision, resource],
-    queryFn: () => call(api.GET("/api/v1/drafts/{id}/attributes/", session.about({ names: [resource] }))),
+    queryFn: () =>
+      call(api.GET("/api/v1/drafts/{id}/attributes/", session.about({ names: [resource] }))),
     enabled: resource !== "",
   });
   return (
     <Group gap={4} wrap="nowrap">
-      <Pick label={`${label}: resource`} value={resource} names={useResourceNames(field)} onPick={setPicked} />
-      <Pick label={`${label}: attribute`} value={resource === saved ? attribute : ""} names={data?.names ?? []} onPick={(name) => write({ attribute: [resource, name] })} />
+      <Pick
+        label={`${label}: resource`}
+        value={resource}
+        names={useResourceNames(field)}
+        onPick={setPicked}
+      />
+      <Pick
+        label={`${label}: attribute`}
+        value={resource === saved ? attribute : ""}
+        names={data?.names ?? []}
+        onPick={(name) => write({ attribute: [resource, name] })}
+      />
     </Group>
   );
 }

@@ -17,17 +17,29 @@ export function useForm() {
   const revision = useEditor((state) => state.draft?.revision);
   const target = useEditor((state) => state.target);
   const file = useEditor(({ draft, file, template }) =>
-    draft?.picture.files.some((own) => own.path === file && own.role === "environment") ? file : template,
+    draft?.picture.files.some((own) => own.path === file && own.role === "environment")
+      ? file
+      : template,
   );
   const query = useQuery({
     queryKey: ["form", session.design.id, revision, file, path, target],
     queryFn: async () => {
       const body = { ...session.where(file), path };
-      return { file, form: await call(api.POST("/api/v1/drafts/{id}/form/", { ...byId(session.design.id), body })) };
+      return {
+        file,
+        form: await call(
+          api.POST("/api/v1/drafts/{id}/form/", { ...byId(session.design.id), body }),
+        ),
+      };
     },
     placeholderData: keepPreviousData,
     staleTime: Infinity,
     gcTime: 0,
   });
-  return { form: query.data?.form, file: query.data?.file ?? file, current: !query.isPlaceholderData, error: query.error };
+  return {
+    form: query.data?.form,
+    file: query.data?.file ?? file,
+    current: !query.isPlaceholderData,
+    error: query.error,
+  };
 }

@@ -31,7 +31,9 @@ function Entry(props: { title: string; help: string; category: string; operation
 export function Palette() {
   const session = useSession();
   const [search, setSearch] = useState("");
-  const key = useEditor(({ draft, template, target }) => JSON.stringify([draft?.picture.files, draft?.picture.environments, template, target]));
+  const key = useEditor(({ draft, template, target }) =>
+    JSON.stringify([draft?.picture.files, draft?.picture.environments, template, target]),
+  );
   const { data } = useQuery({
     queryKey: ["palette", session.design.id, key],
     queryFn: () => call(api.GET("/api/v1/drafts/{id}/palette/", session.about({}))),
@@ -62,9 +64,19 @@ export function Palette() {
         {library.length > 0 && <div className="heading">Library</div>}
         {library.map(({ name, version, number, pinned }) => (
           <div key={version}>
-            <Entry title={name} help={`Version ${number}`} category="template" operation={{ op: "use_library", version }} />
+            <Entry
+              title={name}
+              help={`Version ${number}`}
+              category="template"
+              operation={{ op: "use_library", version }}
+            />
             {pinned > 0 && pinned < number && (
-              <Button size="compact-xs" variant="default" ml={36} onClick={() => session.run({ op: "upgrade_library", version })}>
+              <Button
+                size="compact-xs"
+                variant="default"
+                ml={36}
+                onClick={() => session.run({ op: "upgrade_library", version })}
+              >
                 Upgrade from version {pinned}
               </Button>
             )}
@@ -72,9 +84,19 @@ export function Palette() {
         ))}
         {library.length > 0 && <div className="heading">Types</div>}
         {types.map(({ type, help, category }) => (
-          <Entry key={type} title={shortType(type)} help={help} category={category} operation={{ op: "add_resource", type }} />
+          <Entry
+            key={type}
+            title={shortType(type)}
+            help={help}
+            category={category}
+            operation={{ op: "add_resource", type }}
+          />
         ))}
-        {data && types.length === 0 && <p className="faint" style={{ padding: "0 10px" }}>No type matches.</p>}
+        {data && types.length === 0 && (
+          <p className="faint" style={{ padding: "0 10px" }}>
+            No type matches.
+          </p>
+        )}
       </div>
     </>
   );

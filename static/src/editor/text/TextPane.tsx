@@ -18,14 +18,18 @@ async function selectAtCursor(session: Session, view: EditorView, file: string) 
   await session.sync.flush();
   const offset = toPoints(view.state.doc.toString(), view.state.selection.main.head);
   const body = { ...session.where(), offset };
-  const form = await call(api.POST("/api/v1/drafts/{id}/form/", { ...byId(session.design.id), body }));
+  const form = await call(
+    api.POST("/api/v1/drafts/{id}/form/", { ...byId(session.design.id), body }),
+  );
   if (view.hasFocus) session.inspect(form.path, "text");
 }
 
 function createView(session: Session, file: string, isYaml: boolean, parent: HTMLElement) {
   let timer = 0;
   const listen = (update: ViewUpdate) => {
-    for (const { docChanged, changes } of update.transactions.filter((own) => !own.annotation(received))) {
+    for (const { docChanged, changes } of update.transactions.filter(
+      (own) => !own.annotation(received),
+    )) {
       if (docChanged) session.sync.typed(file, changes);
     }
     if (!update.selectionSet) return;
@@ -36,7 +40,11 @@ function createView(session: Session, file: string, isYaml: boolean, parent: HTM
   const view: EditorView = new EditorView({
     parent,
     doc: session.sync.buffers.get(file)?.text,
-    extensions: [basics(file, isYaml, session.editable), isYaml ? assistance(session, file) : [], EditorView.updateListener.of(listen)],
+    extensions: [
+      basics(file, isYaml, session.editable),
+      isYaml ? assistance(session, file) : [],
+      EditorView.updateListener.of(listen),
+    ],
   });
   session.onText = (changed: string, changes: ChangeSet) => {
     if (changed !== file || changes.empty) return;
@@ -74,12 +82,24 @@ export function TextPane() {
     // These describe an older text. The editor keeps moving the last ones until the next reply.
     if (!view || !diagnostics || session.sync.buffers.get(file)?.dirty) return;
     const { doc } = view.state;
-    const shown = diagnostics.filter((own) => own.file === file).map((own) => {
-      const from = offsetOf(doc, own.line, own.column);
-      const actions = own.fix && session.editable ? [{ name: own.fix.title, apply: () => session.fix(own) }] : [];
-      const to = Math.max(from, offsetOf(doc, own.end_line, own.end_column));
-      return { from, to, severity: own.severity, message: own.message, source: own.rule, actions };
-    });
+    const shown = diagnostics
+      .filter((own) => own.file === file)
+      .map((own) => {
+        const from = offsetOf(doc, own.line, own.column);
+        const actions =
+          own.fix && session.editable
+            ? [{ name: own.fix.title, apply: () => session.fix(own) }]
+            : [];
+        const to = Math.max(from, offsetOf(doc, own.end_line, own.end_column));
+        return {
+          from,
+          to,
+          severity: own.severity,
+          message: own.message,
+          source: own.rule,
+          actions,
+        };
+      });
     view.dispatch(setDiagnostics(view.state, shown));
   }, [view, diagnostics, file, session]);
 
@@ -88,9 +108,17 @@ export function TextPane() {
     if (!view || !current) return;
     const { doc } = view.state;
     // A block starts on the line below its name.
-    const line = first > 1 && first <= doc.lines && /:\s*(#.*)?$/.test(doc.line(first - 1).text) && !/^\S/.test(doc.line(first - 1).text) ? first - 1 : first;
+    const line =
+      first > 1 &&
+      first <= doc.lines &&
+      /:\s*(#.*)?$/.test(doc.line(first - 1).text) &&
+      !/^\S/.test(doc.line(first - 1).text)
+        ? first - 1
+        : first;
     const scroll = line && session.state.origin !== "text" && !view.hasFocus;
-    const reveal = scroll ? [EditorView.scrollIntoView(offsetOf(doc, line, 1), { y: "start", yMargin: 80 })] : [];
+    const reveal = scroll
+      ? [EditorView.scrollIntoView(offsetOf(doc, line, 1), { y: "start", yMargin: 80 })]
+      : [];
     view.dispatch({ effects: [choose.of(line ? [line, last] : null), ...reveal] });
   }, [view, first, last, current, session]);
 
@@ -98,14 +126,25 @@ export function TextPane() {
     if (!view?.dom.isConnected || jump?.file !== file) return;
     const anchor = offsetOf(view.state.doc, jump.line, jump.column);
     view.focus();
-    view.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { y: "center" }) });
+    view.dispatch({
+      selection: { anchor },
+      effects: EditorView.scrollIntoView(anchor, { y: "center" }),
+    });
     session.set({ jump: null });
   }, [view, jump, file, session]);
 
   return (
     <section className="column grow" aria-label="Text">
-      <div className="strip"><span className="clip">{file}</span></div>
-      {isText ? <div className="text" ref={holder} /> : <Text p="md" c="dimmed">This file is not text. It is kept and deployed as it is.</Text>}
+      <div className="strip">
+        <span className="clip">{file}</span>
+      </div>
+      {isText ? (
+        <div className="text" ref={holder} />
+      ) : (
+        <Text p="md" c="dimmed">
+          This file is not text. It is kept and deployed as it is.
+        </Text>
+      )}
     </section>
   );
 }

@@ -1,10 +1,21 @@
 import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
-import { bracketMatching, foldGutter, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
+import {
+  bracketMatching,
+  foldGutter,
+  HighlightStyle,
+  syntaxHighlighting,
+} from "@codemirror/language";
 import { lintGutter, lintKeymap } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, EditorView, highlightSpecialChars, keymap, lineNumbers } from "@codemirror/view";
+import {
+  Decoration,
+  EditorView,
+  highlightSpecialChars,
+  keymap,
+  lineNumbers,
+} from "@codemirror/view";
 import { tags } from "@lezer/highlight";
 
 const colours = HighlightStyle.define([
@@ -25,7 +36,9 @@ const chosen = StateField.define({
     if (!effect) return old.map(changes);
     const [first, last] = effect.value ?? [1, 0];
     const count = Math.max(0, Math.min(last, newDoc.lines) - first + 1);
-    return Decoration.set(Array.from({ length: count }, (_, at) => chosenLine.range(newDoc.line(first + at).from)));
+    return Decoration.set(
+      Array.from({ length: count }, (_, at) => chosenLine.range(newDoc.line(first + at).from)),
+    );
   },
   provide: (field) => EditorView.decorations.from(field),
 });

@@ -1,0 +1,80 @@
+"""A real `hotplate serve`, and a client of its API."""
+
+from __future__ import annotations
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import requests
+
+USER, PASSWORD = "admin", "kettle-on-the-hob"
+
+
+class Server:
+    def __init__(
+        self,
+        home: Path,
+        command: Sequence[str] = (sys.executable, "-m", "designer"),
+        **environment: str,
+    ) -> None:
+        inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
+        self.environment = inherited | {"HOTPLATE_HOME": str(home)} | environment
+        self.home, self.command, self.port = home, command, 0
+        self.http = requests.Session()
+        self.start()
+
+    def start(self) -> None:
+        self.process = subprocess.Popen(
+            [*self.command, "serve", "--port", str(self.port)],
+            env=self.environment,
+            cwd=self.home,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+        self.url = self.next_link()
+        self.port = int(self.url.rpartition(":")[2])
+
+    def next_link(self) -> str:
+        assert self.process.stdout
+        return self.process.stdout.readline().split()[-1]
+
+    def stop(self) -> None:
+        self.process.kill()
+        self.process.communicate()
+
+    def create_administrator(self) -> Server:
+        link = self.next_link()
+        token = re.findall(r'token" value="(\w+)"', self.http.get(link).text)[0]
+        fields = {"username": USER, "password1": PASSWORD, "password2": PASSWORD}
+        self.http.post(link, fields | {"csrfmiddlewaretoken": token}).raise_for_status()
+        self.http.headers["X-CSRFToken"] = self.http.cookies["hotplate_csrf"]
+        self.project = self.call("GET", "projects")[0]["id"]
+        return self
+
+    def call(self, method: str, path: str, **body: Any) -> Any:
+        reply = self.http.request(method, f"{self.url}/api/v1/{path}/", json=body or None)
+        assert reply.ok, reply.text
+        return reply.json() if reply.content else None
+
+    def design(self, files: Mapping[str, str | bytes], root: str = "") -> int:
+        reply = self.http.post(
+            f"{self.url}/api/v1/designs/",
+            {"project": self.project, "paths": list(files), "root": root},
+            files=[("files", ("file", data)) for data in files.values()],
+        )
+        assert reply.ok, reply.text
+        return int(reply.json()["id"])
+
+
+def until(condition: Callable[[], Any], seconds: float = 60) -> Any:
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.1)
+    return found
