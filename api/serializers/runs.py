@@ -88,9 +88,10 @@ class DeploymentSerializer(s.ModelSerializer[Deployment]):
     version = Visible(Version)
     target = Visible(Target)
     name = s.RegexField(
-        r"^[a-zA-Z][a-zA-Z0-9_.-]*\Z", max_length=200,
-        error_messages={"invalid": "Start with a letter, then use letters, digits, dots, dashes and underscores."},
-    )  # fmt: skip
+        r"^[a-zA-Z][a-zA-Z0-9_.-]*\Z",
+        max_length=200,
+        error_messages={"invalid": "Start with a letter. Use only letters, digits and . - _"},
+    )
     values = s.DictField(
         child=s.JSONField(), help_text="Parameters. Hidden ones are never returned."
     )

@@ -25,7 +25,7 @@ class View(viewsets.GenericViewSet[Any]):
     """Query parameters that take an id, and the field that each is compared with."""
     related: ClassVar[tuple[str, ...]] = ()
     deferred: ClassVar[tuple[str, ...]] = ()
-    http_method_names = ["get", "post", "patch", "delete", "head", "options"]  # type: ignore[assignment]
+    http_method_names = ["get", "post", "patch", "delete", "head", "options"]
     lookup_value_converter = "id"
 
     @property

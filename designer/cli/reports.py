@@ -34,7 +34,7 @@ def as_text(results: list[Result], verbose: bool) -> str:
     coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     found = _distinct(results).values()
     texts: dict[str, list[str]] = {}
-    lines = []
+    lines: list[str] = []
     for own, files in found:
         if verbose or own.severity != "info":
             if own.file not in texts:
@@ -120,7 +120,8 @@ def as_sarif(results: list[Result], _verbose: bool) -> str:
                 )
             ],
             "relatedLocations": [
-                location(other.file, startLine=other.line) | {"id": n, "message": {"text": other.message}}
+                location(other.file, startLine=other.line)
+                | {"id": n, "message": {"text": other.message}}
                 for n, other in enumerate(own.related)
             ],
         }

@@ -19,6 +19,7 @@ def draft_for(user: User, design: Design) -> Draft:
         .first()
     )
     if draft is None:
+        assert design.head is not None
         with transaction.atomic():
             draft, created = Draft.objects.get_or_create(
                 design=design, user=user, defaults={"base": design.head}

@@ -123,7 +123,7 @@ def picture(
         analysis = check(files, file, cloud=cloud, ignore=contents.design.project.ignored_rules)
         diagnostics = list({own[:8]: own for own in diagnostics + analysis.diagnostics}.values())
     stack = analysis.stack_of(file) if is_template else None
-    change = stack and _graph_change(contents, files, stack, known)
+    change = _graph_change(contents, files, stack, known) if stack else None
     return Picture(
         file,
         contents.root,
@@ -136,7 +136,7 @@ def picture(
         sorted(diagnostics, key=lambda own: _SEVERITIES.index(own.severity))[:MOST_DIAGNOSTICS],
         {name: sum(own.severity == name for own in diagnostics) for name in _SEVERITIES},
         change,
-        stack and _outline(stack),
+        _outline(stack) if stack else None,
         {
             box.id: contents.positions[box.id]
             for box in (change.boxes if change else ())

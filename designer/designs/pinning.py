@@ -25,7 +25,7 @@ def fetch(url: str) -> File:
             or not AllowedHost.objects.filter(host=parts.netloc).exists()
         ):
             raise InputError(
-                f"An administrator has not allowed {parts.netloc}. Add the file yourself, or ask one to."
+                f"{parts.netloc} is not an allowed host. Upload the file, or ask an administrator."
             )
         with (
             requests.Session() as session,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import threading
+import warnings
 
 from designer.celery import app
 
@@ -17,5 +18,6 @@ def _follow_parent() -> None:
 if __name__ == "__main__":
     threading.Thread(target=_follow_parent, daemon=True).start()
     os.environ["C_FORCE_ROOT"] = os.environ["CELERY_SKIP_CHECKS"] = "1"
+    warnings.filterwarnings("ignore", module="celery.platforms")  # it runs as the server does
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.start(["--quiet", "worker", "--pool=threads", "--concurrency=8", *quiet])

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from designer.engine.hot import codes
 from designer.engine.hot.catalogue import ResourceType
+from designer.engine.model.diagnostics import Severity
 from designer.engine.source.tree import Node
 
 if TYPE_CHECKING:
@@ -18,7 +19,8 @@ def check(ev: Evaluator, name: str, kind: ResourceType, attribute: str, node: No
     has_members = kind.template or kind.open_attributes
     if has_members and attribute.startswith("resource."):
         return
-    names, severity = set(kind.attributes), None
+    names = set(kind.attributes)
+    severity: Severity | None = None
     if kind.open_attributes:
         more = ev.ask("attributes", name)
         if more is None or attribute in more:
@@ -31,4 +33,4 @@ def check(ev: Evaluator, name: str, kind: ResourceType, attribute: str, node: No
         f"The template {kind.name} has no output" if kind.template else f"{name} has no attribute"
     )
     message = f"{owner} {attribute}."
-    ev.found.unknown(codes.UNKNOWN_ATTRIBUTE, node, attribute, names, message, severity)  # type: ignore[arg-type]
+    ev.found.unknown(codes.UNKNOWN_ATTRIBUTE, node, attribute, names, message, severity)

@@ -91,9 +91,10 @@ def from_facts(name: str, facts: dict[str, Any]) -> ResourceType:
         facts.get("status", "supported"),
         facts.get("successor"),
         (name, *facts.get("bases", ())),
-        *(facts.get(flag, False) for flag in ("placeholder", "neutron", "open_attributes")),
-        snapshots=facts.get("snapshots", False),
-        late_id=facts.get("late_id", False),
+        **{
+            flag: facts.get(flag, False)
+            for flag in ("placeholder", "neutron", "open_attributes", "snapshots", "late_id")
+        },
     )
 
 

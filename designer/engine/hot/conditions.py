@@ -59,11 +59,9 @@ def guarantees(premises: Iterable[Formula], goal: Formula, defined: dict[str, Pa
     for choice in product((False, True), repeat=len(atoms)):
         world = dict(zip(atoms, choice, strict=True))
         equal = [atom[1] for atom, true in world.items() if true and atom[0] == "is"]
-        if len(equal) == len(set(equal)):  # one value cannot equal two constants
-            if all(_holds(own, world, named) for own in premises) and not _holds(
-                goal, world, named
-            ):
-                return False
+        possible = len(equal) == len(set(equal))  # one value cannot equal two constants
+        if possible and _holds(("and", *premises, ("not", goal)), world, named):
+            return False
     return True
 
 

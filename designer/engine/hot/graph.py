@@ -21,7 +21,8 @@ _DETAILS = {
 
 
 def build(stack: Stack) -> Graph:
-    nodes, edges = [], []
+    nodes: list[GraphNode] = []
+    edges: list[Edge] = []
     for resource in stack.resources.values():
         memo, key = resource.pair.key.part.memo, (Graph, resource.pair.key)
         drawn = memo.get(key)
@@ -42,7 +43,7 @@ def _node(resource: Resource) -> GraphNode:
         detail = "" if value is None or type(value) is Unknown else pattern.format(value)[:40]
     if len(instances) > 1:
         detail = instances[-1].type.name.rpartition("::")[2].rpartition("/")[2]
-        sizes = [own.count for own in instances[1:] if len(own.names) == 2]
+        sizes = [own.copies for own in instances[1:] if len(own.names) == 2]
         count = "?" if None in sizes else str(sum(filter(None, sizes)))
     condition = header.condition if isinstance(header.condition, str) else "condition"
     return GraphNode(
@@ -68,7 +69,7 @@ def _edges(resource: Resource) -> list[Edge]:
         Edge(
             resource.name,
             target,
-            next((use.kind for use in uses if use.kind != "depends_on"), "depends_on"),  # type: ignore[arg-type]
+            next((use.kind for use in uses if use.kind != "depends_on"), "depends_on"),
             ", ".join(dict.fromkeys(use.label for use in uses if use.label)),
             all(len(use.guards) > own_guards for use in uses),
         )

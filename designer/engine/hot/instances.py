@@ -22,7 +22,7 @@ class Instance(NamedTuple):
     path: Steps
     names: tuple[str, ...]
     """The resource's name, then each member's down to this one."""
-    count: int | None = 1
+    copies: int | None = 1
     dormant: bool = False
     mapping: Mapping | None = None
 

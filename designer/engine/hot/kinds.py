@@ -13,6 +13,8 @@ WRONG_REFERENCE = rule(
     "wrong-reference", "warning", "A property refers to a resource of the wrong kind."
 )
 
+NAME_AS_TEXT = rule("name-as-text", "warning", "A resource is named in text, with no get_resource.")
+
 _MAKERS = {
     "barbican.container": "GenericContainer",
     "barbican.secret": "Secret",
@@ -59,6 +61,15 @@ _MAKERS = {
 }
 MAKERS = {kind: f"OS::{kind.partition('.')[0].title()}::{name}" for kind, name in _MAKERS.items()}
 _MADE = set(MAKERS.values())
+
+
+def check_name(checker: Checker, kind: str, name: str, path: Steps) -> None:
+    """The cloud knows a resource by its `name` property, not by its key in the template."""
+    header = checker.ev.ask("resource", name)
+    meant = header and header.type and MAKERS.get(kind) in header.type.lineage
+    if meant and not checker.spot(path).parameter and not checker.ev.ask("made", kind, name):
+        message = f"The cloud does not know it as {name}. Write {{get_resource: {name}}}."
+        checker.report(NAME_AS_TEXT, path, message)
 
 
 def check_reference(checker: Checker, kind: str, resource: str, path: Steps) -> None:

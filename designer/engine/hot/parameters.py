@@ -22,7 +22,9 @@ KINDS: dict[str, Kind] = {
     "json": "map",
     "boolean": "boolean",
 }
-_CFN_TYPES = dict(zip(("String", "Number", "CommaDelimitedList", "Json", "Boolean"), KINDS))
+_CFN_TYPES = dict(
+    zip(("String", "Number", "CommaDelimitedList", "Json", "Boolean"), KINDS, strict=True)
+)
 _SLIPS = {
     **dict.fromkeys(("str", "text"), "string"),
     **dict.fromkeys(("integer", "int", "float"), "number"),
@@ -147,8 +149,8 @@ def _read_cfn_constraints(body: Map, kind: str, found: Findings) -> list[Constra
         name: {end.lower(): given[end + word] for end in ("Min", "Max") if end + word in given}
         for name, word in (("range", "Value"), ("length", "Length"))
     }
-    arguments["allowed_values"] = given.get("AllowedValues")  # type: ignore[assignment]
-    arguments["allowed_pattern"] = given.get("AllowedPattern")  # type: ignore[assignment]
+    arguments["allowed_values"] = given.get("AllowedValues")
+    arguments["allowed_pattern"] = given.get("AllowedPattern")
     note = str(given.get("ConstraintDescription", ""))
     return [
         rule

@@ -75,8 +75,10 @@ class Checker:
                 return UNKNOWN
         if field.constraints:
             self._check_constraints(field, value, path)
-        if field.refers_to and value and (cloud := self.ev.ask("cloud")):
-            cloud.check_name(self, field.refers_to, value, path)
+        if field.refers_to and value and isinstance(value, str):
+            kinds.check_name(self, field.refers_to, value, path)
+            if cloud := self.ev.ask("cloud"):
+                cloud.check_name(self, field.refers_to, value, path)
         return value
 
     def _convert(self, field: Field, value: Any, path: Steps) -> Any:

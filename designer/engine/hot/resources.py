@@ -11,6 +11,7 @@ from designer.engine.hot.instances import Instance
 from designer.engine.hot.properties import Checker
 from designer.engine.hot.scope import Header, Question, Scope
 from designer.engine.hot.values import OMITTED, Unknown, listing, may_be
+from designer.engine.model.diagnostics import Severity
 from designer.engine.source.tree import Map, Node, Pair, Seq, is_null, string
 
 _HOT_KEYS = frozenset(keywords.RESOURCE_KEYS)
@@ -108,7 +109,7 @@ class _Reader:
             if kind and name in (kind.properties.fields or ()):
                 message += f" It is a property: indent it under {self.words.properties}."
             # Heat skips what it does not know in a CloudFormation resource.
-            severity = None if version.is_hot else "warning"
+            severity: Severity | None = None if version.is_hot else "warning"
             self.found.unknown(codes.UNKNOWN_KEY, pair.key, name, allowed, message, severity)
 
     def _read_body(self, keys: dict[str, Pair]) -> None:

@@ -124,7 +124,8 @@ class Run:
 
     def check_given(self, parameter: Parameter, given: Given, *, dormant: bool) -> None:
         """A value from an environment is reported there."""
-        assert given.source and given.node
+        assert given.source
+        assert given.node
         found = self.found(given.source)
         if why := bindings.problem(parameter, given.value):
             severity = "warning" if dormant else None
@@ -227,7 +228,7 @@ def _repeated_keys(source: Source) -> list[Finding]:
     for part in document.bases:
         for lost, winner in part.repeats:
             line = document.lines.position(document.span(lost.key)[0])[0]
-            message = f"{winner.name} is also on line {line}. This one replaces it, and Heat says nothing."
+            message = f"{winner.name} is also on line {line}. Heat silently keeps only this one."
             found.add(
                 codes.DUPLICATE_KEY,
                 winner.key,

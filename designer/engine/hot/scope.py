@@ -138,11 +138,13 @@ class Scope:
             found = registry.follow(written, names[-1] if names else "")
             if isinstance(found, str):
                 cloud = self.run.cloud
-                return Resolved(catalogue.find(found) or (cloud and cloud.plug_in(found)), found)
+                return Resolved(
+                    catalogue.find(found) or (cloud.plug_in(found) if cloud else None), found
+                )
             mapping, target = found, found.value
         path = resolve(mapping.referrer if mapping else self.template.path, target)
         nested = self.run.template(path)
-        kind = nested and providers.as_type(nested, self.run.defaulted)
+        kind = providers.as_type(nested, self.run.defaulted) if nested else None
         return Resolved(kind, path, mapping, is_file=True)
 
     def _header(self, name: str) -> Header | None:
@@ -230,7 +232,7 @@ class Scope:
         config = self.template.resources.get(
             string(child(properties, "config", "get_resource")) or ""
         )
-        header = config and self.answer(("resource", config.name))[0]
+        header: Any = config and self.answer(("resource", config.name))[0]
         if not config or "OS::Heat::SoftwareDeployment" not in kind.lineage or not header.type:
             return None
         outputs = child(config.value, "properties", "outputs")

@@ -17,7 +17,7 @@ class GraphNode(NamedTuple):
     detail: str = ""
     condition: str = ""
     enabled: bool = True
-    count: str = ""
+    size: str = ""
     """How many members a group has; `?` if that is not known yet."""
     opens: str = ""
     """The file that implements it."""

@@ -41,7 +41,7 @@ def follow(
         if name in kept
         else old[moved[name]]
         if name in moved
-        else gone.pop(name, None) or secrets.token_hex(5)
+        else gone.pop(name, "") or secrets.token_hex(5)
         for name in names
     }
     in_use = set(present.values())

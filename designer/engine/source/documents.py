@@ -20,7 +20,7 @@ CUT_ABOVE = 8000
 _KEY_START = r"[A-Za-z0-9_\"']"
 _SKIPPED = r"(?: *+(?:#[^\n\x85\u2028\u2029]*+)?\n)*+"
 _PREAMBLE = re.compile(rf"{_SKIPPED}(?:--- *\n{_SKIPPED})?(?={_KEY_START})")
-_HEADER = re.compile(rf"\w+:(?=[ \n]){_SKIPPED}(?=( +){_KEY_START})")
+_HEADER = re.compile(rf"\w+:(?=[ \n]){_SKIPPED}(?<=\n)(?=( +){_KEY_START})")
 
 _parts: Cache[Part] = Cache(8 * limits.MIB)
 _documents: Cache[Document] = Cache(4 * limits.MIB)

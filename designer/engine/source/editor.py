@@ -9,7 +9,7 @@ from designer.engine.source import bundle, documents, render, spans
 from designer.engine.source.bundle import Files
 from designer.engine.source.files import File, Splice
 from designer.engine.source.limits import InputError
-from designer.engine.source.splicing import Change, Splicer
+from designer.engine.source.splicing import Change, Splicer, written_at
 from designer.engine.source.style import Style, style_of
 from designer.engine.source.syntax import YamlError
 from designer.engine.source.tree import (
@@ -176,14 +176,15 @@ class Editor:
                 key = str(step) if isinstance(node, Map) else None
                 self.change(splicer.insert(node, key, new, _successor(node, step, order)))
                 return
-            written = slot.written if isinstance(slot, Pair) else node.written[slot]  # type: ignore[union-attr]
+            written = written_at(node, slot)
             if rest and _can_enter(written, rest[0]):
                 node = written
                 continue
             target = written.target if isinstance(written, Alias) else written
             new = _changed(plain(target), rest, value)
             if not whole and _same_shape(written, new):
-                for key, own in new.items() if isinstance(new, dict) else enumerate(new):
+                leaves: Iterable[Any] = new.items() if isinstance(new, dict) else enumerate(new)
+                for key, own in leaves:
                     self.set([*path[: depth + 1], key], own)
             elif self._release([written], keep=written):
                 self._set(path, value, order, whole=whole)
@@ -200,7 +201,8 @@ class Editor:
             slot = _slot(node, step)
             if isinstance(slot, Pair) and isinstance(node, Map) and not _owns(node, slot):
                 return True
-            node = slot.written if isinstance(slot, Pair) else node.written[slot]  # type: ignore[union-attr, index]
+            assert slot is not None
+            node = written_at(node, slot)
             if isinstance(node, Alias):
                 return True
         return False

@@ -52,7 +52,9 @@ class File:
     @cached_property
     def is_text(self) -> bool:
         try:
-            return "\0" not in self.raw
+            # With no byte order mark, a zero byte near the start is all that suggests UTF-16.
+            guessed = self.encoding.endswith(("-le", "-be"))
+            return "\0" not in self.raw and (not guessed or self.raw[:20].isascii())
         except NotTextError:
             return False
 

@@ -7,15 +7,14 @@ import re
 from typing import Any
 
 import yaml
-from yaml.cyaml import CParser
+from yaml._yaml import CParser
 
 from designer.engine.source import limits, scalars
-from designer.engine.source.syntax import YamlError, explain
+from designer.engine.source.syntax import TOO_DEEP, YamlError, explain
 from designer.engine.source.tree import Alias, Map, Node, Pair, Part, Scalar, Seq, looks_like_json
 
 _PROPERTIES = re.compile(r"(?:[&!][^\s,\]}]*(?:\s|#[^\n]*)*)+")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]\w\w")
-_TOO_DEEP = f"Values are nested more than {limits.NESTING} levels deep."
 TOO_MANY = f"This file holds more than {limits.VALUES:,} values, counting what aliases repeat."
 _new_pair = tuple.__new__
 
@@ -74,7 +73,7 @@ class _Builder:
                     node = Scalar(part, start, event.end_mark.index, value, style)
             elif kind in starts:
                 if len(open_nodes) >= self.room:
-                    raise YamlError(_TOO_DEEP, event.start_mark.index)
+                    raise YamlError(TOO_DEEP, event.start_mark.index)
                 open_nodes.append((event, children))
                 children = []
                 continue
@@ -87,7 +86,7 @@ class _Builder:
                 weight, height = self.measure(node)
                 size += weight
                 if height + len(open_nodes) > self.room:
-                    raise YamlError(_TOO_DEEP, node.start)
+                    raise YamlError(TOO_DEEP, node.start)
             elif kind is yaml.DocumentStartEvent and children:
                 message = "A second YAML document starts here. A file holds only one."
                 raise YamlError(message, event.start_mark.index)

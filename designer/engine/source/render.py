@@ -41,9 +41,9 @@ def scalar(value: Any, style: Style, *, flow: bool = False, quote: str = "") -> 
     if style.json or not isinstance(value, str):
         return _double_quoted(value)
     plain = _PLAIN.fullmatch(value) and value.isprintable() and scalars.resolve(value) is value
-    if plain and not quote and not value.startswith(("---", "...")):
-        if not (flow and re.search(r"[,\[\]{}?]", value)):
-            return value
+    special = value.startswith(("---", "...")) or (flow and re.search(r"[,\[\]{}?]", value))
+    if plain and not quote and not special:
+        return value
     if (quote or style.quote) == "'" and value.isprintable():
         return "'" + value.replace("'", "''") + "'"
     return _double_quoted(value)

@@ -10,7 +10,7 @@ from yaml.constructor import SafeConstructor
 from yaml.resolver import Resolver
 
 TAG = "tag:yaml.org,2002:"
-_PATTERNS: dict[str, list[tuple[str, Any]]] = Resolver.yaml_implicit_resolvers
+_PATTERNS: dict[str | None, list[tuple[str, Any]]] = Resolver.yaml_implicit_resolvers
 _CONSTRUCTOR = SafeConstructor()
 _TYPED = {TAG + name for name in ("null", "bool", "int", "float")}
 _TEXTUAL = {TAG + "str", TAG + "timestamp", "!"}

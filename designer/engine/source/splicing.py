@@ -12,6 +12,13 @@ from designer.engine.source.tree import Document, Map, Node, Pair, Scalar, Seq
 Change = tuple[int, int, str]
 
 
+def written_at(parent: Map | Seq, slot: Pair | int) -> Node:
+    if isinstance(slot, Pair):
+        return slot.written
+    assert isinstance(parent, Seq)
+    return parent.written[slot]
+
+
 class Splicer:
     def __init__(self, document: Document, style: Style) -> None:
         self.document = document
@@ -20,7 +27,7 @@ class Splicer:
         self.style = style
 
     def replace(self, parent: Map | Seq, slot: Pair | int, value: Any) -> Change:
-        old = slot.written if isinstance(slot, Pair) else parent.written[slot]  # type: ignore[union-attr]
+        old = written_at(parent, slot)
         start, end = self.span(old)
         simple = not isinstance(value, dict | list | render.Verbatim)
         one_line = simple and "\n" not in str(value)

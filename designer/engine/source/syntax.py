@@ -7,10 +7,12 @@ import re
 import yaml
 from yaml.reader import Reader
 
-from designer.engine.source.limits import InputError
+from designer.engine.source.limits import NESTING, InputError
 
 _INDENT = "This line is not indented like its neighbours."
+TOO_DEEP = f"Values are nested more than {NESTING} levels deep."
 _WORDS = {
+    "exceeded maximum nesting depth": TOO_DEEP,
     "did not find expected key": _INDENT + " Line it up, or check the quotes before it.",
     "did not find expected '-' indicator": _INDENT + " Each list item starts with '- '.",
     "mapping values are not allowed": (

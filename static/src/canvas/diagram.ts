@@ -98,7 +98,7 @@ export function diagramOf(graph: Graph, toggled: Set<string>, nested: Map<string
         type: member,
         category: box.member_category,
         detail: "",
-        count: "",
+        size: "",
         condition: "",
       },
     };

@@ -64,11 +64,11 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
       <text x={45} y={37} fontSize={10.5} fill={theme.faint}>
         {fit(caption, Math.floor(room / 5.5))}
       </text>
-      {node.count && (
+      {node.size && (
         <Pill
           right={width - 6}
           y={open ? 8 : CARD.height - 8}
-          text={`× ${node.count}`}
+          text={`× ${node.size}`}
           fill={colour}
         />
       )}

@@ -177,7 +177,7 @@ def hint(context: Context, offset: int) -> Hint | None:
     if pair is None or not under_cursor(pair.key):
         return None
     slot = Schema(context.analysis, stack).at(path)
-    if text := not slot.help and help.for_keyword("function", pair.name):
+    if not slot.help and (text := help.for_keyword("function", pair.name)):
         return Hint(pair.name, text)
     own = slot.field
     facts = [

@@ -142,7 +142,7 @@ class Forms:
             margin = " " * spans.column(document.text, start) if spans.is_block(node) else ""
             form.text = textwrap.dedent(margin + document.text[start:end])
         function = self._call(node) if len(form.path) > 1 else ""
-        argument = plain(child(node, function)) if function else None
+        argument: Any = plain(child(node, function)) if function else None
         simple = {"get_param": "parameter", "get_resource": "reference"}.get(function)
         if simple and isinstance(argument, str):
             form.mode, form.value = simple, argument  # type: ignore[assignment]
@@ -150,7 +150,7 @@ class Forms:
             function == "get_attr"
             and len(items(child(node, function))) == 2
             and all(isinstance(own, str) for own in argument)
-        ):  # type: ignore[union-attr]
+        ):
             form.mode, form.value = "attribute", argument
         elif not function and _fits(form.kind, node) and self.room > 0:
             form.mode = "literal"

@@ -6,6 +6,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any
 
+from designer.engine.hot import codes
 from designer.engine.hot.edits import (
     add,
     clipboard,
@@ -41,6 +42,9 @@ OPERATIONS: dict[str, Callable[..., object]] = {
 }
 
 
+_KEEP_MEANING = (extract.extract_template, inline.inline_template, values.extract_parameter)
+
+
 def perform(context: Context, operation: dict[str, Any]) -> None:
     """Raises InputError, after which the workspace is to be thrown away."""
     arguments = {key: value for key, value in operation.items() if key not in ("op", "file")}
@@ -51,4 +55,10 @@ def perform(context: Context, operation: dict[str, Any]) -> None:
         inspect.signature(function).bind(context, **arguments)
     except TypeError as error:
         raise InputError(f"{operation['op']}: {error}.") from error
+    if function not in _KEEP_MEANING:
+        function(context, **arguments)
+        return
+    before = {own.rule for own in context.analysis.errors} | {codes.NESTED_ERRORS.id}
     function(context, **arguments)
+    if new := [own for own in context.analysis.errors if own.rule not in before]:
+        raise InputError(f"Heat would refuse the result, so nothing was changed. {new[0].message}")

@@ -47,11 +47,10 @@ def set_value(
 def _parse(text: str) -> Any:
     """A block that the user typed is kept as typed."""
     root = documents.parse_whole(text).root
-    if isinstance(root, Map) and not root.flow and "\n" in text.strip() and not root.part.anchors:
-        if not text.startswith((" ", "-", "%")):
-            return render.Verbatim(
-                text.rstrip("\n"), plain(documents.parse_whole(text.rstrip("\n") + "\n").root)
-            )
+    block = isinstance(root, Map) and not root.flow and not root.part.anchors
+    if block and "\n" in text.strip() and not text.startswith((" ", "-", "%")):
+        body = text.rstrip("\n")
+        return render.Verbatim(body, plain(documents.parse_whole(body + "\n").root))
     return plain(root)
 
 

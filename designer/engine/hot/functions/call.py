@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from designer.engine.hot import codes
 from designer.engine.hot.values import NOUNS, is_late, listing, may_be, noun
+from designer.engine.model.diagnostics import Severity
 from designer.engine.source.tree import Map, Node, Pair, Seq, child
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class Call:
         for name, pair in self.argument.entries.items():
             if name not in allowed:
                 message = f"{self.name} has no argument {name}."
-                severity = None if strict or missing else "warning"
+                severity: Severity | None = None if strict or missing else "warning"
                 self.ev.found.unknown(
                     codes.ARGUMENTS, pair.key, name, missing or allowed, message, severity
                 )

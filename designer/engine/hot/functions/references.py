@@ -8,6 +8,7 @@ from designer.engine.hot import attributes, codes
 from designer.engine.hot.bindings import unset
 from designer.engine.hot.functions.call import Call
 from designer.engine.hot.values import UNKNOWN, Unknown, may_be
+from designer.engine.model.diagnostics import Severity
 from designer.engine.source.bundle import resolve
 from designer.engine.source.tree import Node, child, plain, string
 
@@ -93,7 +94,7 @@ def find_resource(call: Call, name: str, node: Node, *, static: bool) -> Any:
         template, message = ev.scope.template, f"There is no resource {name}."
         if name in template.parameters:
             message += " That is a parameter: use get_param."
-        severity = None if static or ev.label != "output" else "warning"
+        severity: Severity | None = None if static or ev.label != "output" else "warning"
         ev.found.unknown(codes.UNKNOWN_RESOURCE, node, name, template.resources, message, severity)
     return header
 

@@ -95,7 +95,8 @@ def contains(call: Call) -> Any:
 def repeat(call: Call) -> Any:
     version = call.ev.version
     arguments = call.named(("for_each", "template"), ("permutations",))
-    loops, template, every = arguments["for_each"], arguments["template"], True
+    loops, template = arguments["for_each"], arguments["template"]
+    every: Any = True
     if pair := entries(call.argument).get("permutations"):
         if not version.since("2017-09-01"):
             rule = codes.NEEDS_VERSION

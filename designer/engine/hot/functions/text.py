@@ -147,7 +147,8 @@ def digest(call: Call) -> Any:
     if hidden or not is_known(arguments):
         return TEXT
     try:
-        return hashlib.new(algorithm, text.encode("latin-1")).hexdigest()
+        hashed: Any = hashlib.new(algorithm, text.encode("latin-1"))
+        return hashed.hexdigest()
     except (ValueError, TypeError):
         call.fail("takes only Latin-1 text, and an algorithm of fixed length", 1)
 

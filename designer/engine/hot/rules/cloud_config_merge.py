@@ -31,7 +31,7 @@ def check(stack: Stack) -> None:
             earlier |= lists
         if lost:
             message = (
-                f"A later part replaces the {listing(dict.fromkeys(lost), 'and')} of an earlier one. "
+                f"A later part replaces an earlier one's {listing(dict.fromkeys(lost), 'and')}. "
                 "Give it merge_how: list(append)+dict(no_replace,recurse_list)."
             )
             stack.found.add(RULE, mime.pair.key, message)

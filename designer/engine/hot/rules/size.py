@@ -84,13 +84,13 @@ def _usage(stack: Stack, cloud: Cloud | None, known: dict[Stack, Counter[str]]) 
         built = [
             own for res in stack.resources.values() for own in res.instances if not own.dormant
         ]
-        total["resources"] = sum(own.count or 0 for own in built)
+        total["resources"] = sum(own.copies or 0 for own in built)
         for instance in built if cloud else ():
             for what, amount in _needs(instance, cloud).items():
-                total[what] += amount * (instance.count or 0)
+                total[what] += amount * (instance.copies or 0)
         for instance, nested in stack.nested:
             for what, amount in _usage(nested, cloud, known).items():
-                total[what] += amount * (instance.count or 0)
+                total[what] += amount * (instance.copies or 0)
     return known[stack]
 
 

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 from designer.engine.hot.instances import Props
-from designer.engine.hot.kinds import WRONG_REFERENCE
-from designer.engine.hot.rules.hooks import on_type
+from designer.engine.hot.kinds import NAME_AS_TEXT, WRONG_REFERENCE
+from designer.engine.hot.rules.hooks import on_stack, on_type
 from designer.engine.hot.values import MOST_VALUES, resource_of, weigh
 from designer.engine.model.diagnostics import rule
+from designer.engine.source.tree import child
 
-NAME_AS_TEXT = rule("name-as-text", "warning", "A resource is named in text, with no get_resource.")
+if TYPE_CHECKING:
+    from designer.engine.hot.stack import Stack
+
 INDEX = rule("index-not-replaced", "warning", "%index% stands where Heat does not replace it.")
+
+_NOT_REPLACED = (
+    "%index% is replaced only in a ResourceGroup's resource_def. Here it stays as it is."
+)
 
 # Properties that take an id, which Heat never looks up by name.
 _BY_ID = {
@@ -49,6 +58,17 @@ def check_handle(p: Props) -> None:
 def check_index(p: Props) -> None:
     definition = p["resource"]
     if weigh(definition)[1] <= MOST_VALUES and "%index%" in repr(definition):
-        p.refuse(
-            "resource", "Only a ResourceGroup replaces %index%. Here it stays as it is.", INDEX
-        )
+        p.refuse("resource", _NOT_REPLACED, INDEX)
+
+
+@on_stack
+def check_lone_index(stack: Stack) -> None:
+    """Typically in the template of a group's member, which Heat never looks into."""
+    marked = "%index%" in stack.template.source.document.text
+    for resource in stack.resources.values() if marked else ():
+        kind = resource.header.type
+        if kind and not kind.template and not resource.is_a("OS::Heat::Value"):
+            for name, value in resource.properties.items():
+                node = child(resource.pair.value, "properties", name)
+                if node and isinstance(value, str) and "%index%" in value and name != "index_var":
+                    stack.found.add(INDEX, node, _NOT_REPLACED)

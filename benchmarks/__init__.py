@@ -1,0 +1,1 @@
+"""Timings. `docs/performance.md` has the method and the figures."""

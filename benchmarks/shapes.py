@@ -1,0 +1,118 @@
+"""Valid templates of any size, in several shapes."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+
+_HEAD = """\
+heat_template_version: 2021-04-16
+
+parameters:
+  image: {type: string, default: lab-image}
+  flavor: {type: string, default: m1.tiny}
+  public: {type: string, default: public}
+  large: {type: boolean, default: false}
+
+conditions:
+  is_large: {get_param: large}
+
+resources:
+"""
+
+
+def _resource(name: str, kind: str, *properties: str, head: str = "") -> str:
+    body = "".join(f"      {line}\n" for line in properties)
+    return f"  {name}:\n    type: OS::{kind}\n{head}" + (f"    properties:\n{body}" if body else "")
+
+
+def _tiers() -> Iterator[str]:
+    yield _resource(
+        "router", "Neutron::Router", "external_gateway_info:", "  network: {get_param: public}"
+    )
+    for tier in itertools.count():
+        net, subnet, rules = f"net{tier}", f"subnet{tier}", f"rules{tier}"
+        yield f"  # Tier {tier}\n" + _resource(net, "Neutron::Net")
+        network = f"network: {{get_resource: {net}}}"
+        yield _resource(
+            subnet, "Neutron::Subnet", network, f"cidr: 10.{tier // 250}.{tier % 250}.0/24"
+        )
+        link = "router: {get_resource: router}", f"subnet: {{get_resource: {subnet}}}"
+        yield _resource(f"uplink{tier}", "Neutron::RouterInterface", *link)
+        rule = "  - {protocol: tcp, port_range_min: 22, port_range_max: 22}  # SSH"
+        yield _resource(rules, "Neutron::SecurityGroup", "rules:", rule)
+        for index in range(2 + tier % 4):
+            own = f"{tier}_{index}"
+            yield _resource(
+                f"port{own}",
+                "Neutron::Port",
+                network,
+                f"fixed_ips: [{{subnet: {{get_resource: {subnet}}}}}]",
+                f"security_groups: [{{get_resource: {rules}}}]",
+            )
+            yield _resource(
+                f"server{own}",
+                "Nova::Server",
+                f"name: {{list_join: ['-', [{{get_param: OS::stack_name}}, s{own}]]}}",
+                "image: {get_param: image}",
+                "flavor: {get_param: flavor}",
+                "networks:",
+                f"  - port: {{get_resource: port{own}}}",
+                "user_data: |",
+                "  #!/bin/sh",
+                "  echo ready  # not a comment",
+                f"metadata: {{address: {{get_attr: [port{own}, fixed_ips, 0, ip_address]}}}}",
+                head=f"    depends_on: uplink{tier}\n",
+            )
+            yield _resource(f"disk{own}", "Cinder::Volume", "size: {if: [is_large, 100, 1]}")
+            yield _resource(
+                f"mount{own}",
+                "Cinder::VolumeAttachment",
+                f"instance_uuid: {{get_resource: server{own}}}",
+                f"volume_id: {{get_resource: disk{own}}}",
+            )
+
+
+def tiers(size: int) -> str:
+    """Many networks, each with a few servers."""
+    return _HEAD + "\n".join(itertools.islice(_tiers(), size))
+
+
+def dense(size: int) -> str:
+    """No containers, and each resource reads up to five earlier ones."""
+    return _HEAD + "".join(
+        _resource(
+            f"v{n}",
+            "Heat::RandomString",
+            "salt:",
+            "  list_join:",
+            "    - '-'",
+            "    - - start",
+            *(f"      - {{get_attr: [v{n // k}, value]}}" for k in (2, 3, 5, 7, 11) if n),
+        )
+        for n in range(size)
+    )
+
+
+def one_network(size: int) -> str:
+    """Servers with long scripts, all on one network."""
+    script = [f"  echo step {n} of the set-up" for n in range(20)]
+    servers = (
+        _resource(
+            f"server{n}",
+            "Nova::Server",
+            "image: {get_param: image}",
+            "flavor: {get_param: flavor}",
+            "networks: [{subnet: {get_resource: subnet}}]",
+            "user_data: |",
+            *script,
+        )
+        for n in range(size - 2)
+    )
+    subnet = _resource(
+        "subnet", "Neutron::Subnet", "network: {get_resource: net}", "cidr: 10.0.0.0/16"
+    )
+    return _HEAD + _resource("net", "Neutron::Net") + subnet + "".join(servers)
+
+
+SHAPES = {"tiers": tiers, "dense": dense, "one network": one_network}

@@ -1,0 +1,58 @@
+import re
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks import shapes
+from designer.engine.hot import graph
+from designer.engine.hot.check import check
+from designer.engine.source import documents
+from tests.support.designs import as_files, example
+
+WORDS = ["port0_0", "net1", "is_large", "large", "true", "0", "[]", "get_param", "worker.yaml", ""]
+WORDS += ["OS::Neutron::Port", "OS::Heat::Value", "number", "hidden: true", "2015-04-30", "size"]
+
+
+def design():
+    pool, _ = example("worker-pool")
+    nested = "\n  extra:\n    type: worker.yaml\n    properties: {image: {get_param: image}}\n"
+    texts = {"main.yaml": shapes.tiers(60) + nested, "env.yaml": "parameters:\n  large: true\n"}
+    return pool | as_files(texts)
+
+
+def outcome(files):
+    found = check(files, "main.yaml", ["env.yaml"])
+    return found.diagnostics, found.stack and graph.build(found.stack)
+
+
+@settings(max_examples=settings().max_examples // 2)
+@given(st.data())
+def test_a_recheck_gives_what_a_full_check_gives(data):
+    files, states = design(), []
+    assert len(files["main.yaml"].text) > documents.CUT_ABOVE
+    outcome(files)
+    for _ in range(4):
+        path = data.draw(st.sampled_from(["main.yaml"] * 4 + ["worker.yaml", "env.yaml"]))
+        text = files[path].text
+        pattern = data.draw(
+            st.sampled_from([r"[\w:.]*\w", r"(?m)^.*\n", r"(?m)^  \w+:.*\n(    .*\n)*"])
+        )
+        found = list(re.finditer(pattern, text))[: data.draw(st.sampled_from([40, None]))]
+        if found:
+            start, end = data.draw(st.sampled_from([own.span() for own in found]))
+            new = data.draw(
+                st.sampled_from(
+                    [*WORDS, text[start:end] * 2]
+                    if "\n" not in text[start:end]
+                    else ["", text[start:end] * 2]
+                )
+            )
+            files = files | as_files({path: text[:start] + new + text[end:]})
+        states.append((files, outcome(files)))
+    cut, documents.CUT_ABOVE = documents.CUT_ABOVE, 10**9
+    try:
+        for files, remembered in states:
+            documents.forget()
+            assert outcome(files) == remembered
+    finally:
+        documents.CUT_ABOVE = cut

@@ -1,0 +1,91 @@
+from datetime import timedelta
+
+import pytest
+from django.core import serializers
+from django.utils import timezone
+
+from designer.runs import tasks
+from designer.runs.job import Job, LeaseLostError
+from designer.runs.models import Deployment, Run, Target
+from tests.support.designs import hot
+
+TEXT = hot("""
+    parameters:
+      length: {type: number, constraints: [{range: {min: 4}}]}
+      key: {type: string, hidden: true}
+    resources:
+      second: {type: OS::Heat::RandomString, properties: {salt: {get_attr: [first, value]}}}
+      first:
+        type: OS::Heat::RandomString
+        properties: {length: {get_param: length}, salt: {get_param: key}}
+    outputs:
+      o: {value: {get_attr: [second, value]}}
+""")
+
+
+@pytest.fixture
+def launch(admin):
+    target = admin.call("GET", "targets")[0]["id"]
+    values = {"length": "8", "key": "sesame"}
+    return {"version": admin.design(TEXT)["head"], "target": target, "name": "s", "values": values}
+
+
+def step():
+    Run.objects.update(due=timezone.now())
+    tasks.advance(Run.objects.first().id)
+    return {name: own["status"] for name, own in Run.objects.first().resources.items()}
+
+
+def test_it_walks_the_real_order_and_invents_nothing(admin, launch):
+    deployment = admin.call("POST", "deployments", **launch)["id"]
+    assert [step(), step(), step()] == [
+        {"first": "in_progress"},
+        {"first": "rehearsed", "second": "in_progress"},
+        {"first": "rehearsed", "second": "rehearsed"},
+    ]
+    shown = admin.call("GET", f"deployments/{deployment}")
+    assert (shown["state"], shown["outputs"]) == ("rehearsed", [])
+    assert "Nothing was created" in shown["run"]["message"]
+
+
+def test_values_are_checked_before_anything_starts(admin, launch):
+    refusal = admin.refused(400, "POST", "deployments", **launch | {"values": {"length": 2}})
+    assert refusal["fields"] == {
+        "length": "This must be at least 4, not 2.",
+        "key": "This needs a value.",
+    }
+    refusal = admin.refused(
+        400, "POST", "deployments", **launch | {"values": {"length": 900, "key": "k"}}
+    )
+    assert [own["line"] for own in refusal["diagnostics"]] == [9]
+    assert not Run.objects.exists()
+
+
+def test_a_repeated_request_starts_one_run(admin, launch):
+    admin.call("POST", "deployments", **launch)
+    admin.refused(409, "POST", "deployments", **launch)
+    assert Run.objects.count() == 1
+
+
+def test_secrets_are_neither_stored_plain_nor_returned(admin, launch):
+    clouds = (
+        "clouds: {c: {auth: {auth_url: 'https://cloud.example', username: u, password: sesame}}}"
+    )
+    replies = [
+        admin.call("POST", "targets", project=admin.project, name="c", clouds_yaml=clouds),
+        admin.call("POST", "deployments", **launch),
+        *(admin.call("GET", path) for path in ("targets", "deployments", "runs")),
+    ]
+    rows = serializers.serialize("json", [*Target.objects.all(), *Deployment.objects.all()])
+    assert "sesame" not in f"{replies}{rows}"
+
+
+def test_a_worker_whose_lease_ran_out_cannot_write(admin, launch):
+    admin.call("POST", "deployments", **launch)
+    run = Run.objects.get().id
+    slow = Job.claim(run)
+    assert Job.claim(run) is None
+    Run.objects.update(due=timezone.now() - timedelta(seconds=1))
+    assert Job.claim(run)
+    with pytest.raises(LeaseLostError):
+        slow.succeed("late")

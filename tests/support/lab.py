@@ -1,0 +1,37 @@
+"""The OpenStack lab, which `.ci/run` starts."""
+
+import os
+from pathlib import Path
+
+import openstack
+import yaml
+
+
+class Lab:
+    def __init__(self):
+        self.config = Path(os.environ["OS_CLIENT_CONFIG_FILE"])
+        self.programs = self.config.parent / "venv" / "bin"
+        self.cloud = openstack.connect(cloud="lab")
+
+    def clouds_yaml(self, **changes):
+        entry = yaml.safe_load(self.config.read_text())["clouds"]["lab"]
+        return yaml.safe_dump({"clouds": {"lab": entry | changes}})
+
+    def key_pair(self):
+        from cryptography.hazmat.primitives import serialization as s
+        from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+
+        if not self.cloud.compute.find_keypair("hotplate-tests"):
+            key = Ed25519PrivateKey.generate().public_key()
+            text = key.public_bytes(s.Encoding.OpenSSH, s.PublicFormat.OpenSSH).decode()
+            self.cloud.compute.create_keypair(name="hotplate-tests", public_key=text)
+        return "hotplate-tests"
+
+    def stack(self, name):
+        return self.cloud.orchestration.find_stack(name)
+
+    def target(self, server, name):
+        fields = {"project": server.project, "name": name, "clouds_yaml": self.clouds_yaml()}
+        target = server.call("POST", "targets", **fields)["id"]
+        assert server.call("POST", f"targets/{target}/test")["problem"] == ""
+        return target
