@@ -40,8 +40,8 @@ class Heat:
 
     def find(self, name: str, tag: str) -> str:
         """The id of our stack. One of the same name that lacks the tag is someone else's."""
-        stacks = self.call("GET", "/stacks", name=name, tags=tag)["stacks"]
-        return str(stacks[0]["id"]) if stacks else ""
+        stacks = self.call("GET", "/stacks", name=name)["stacks"]  # with tags too, Heat fails
+        return next((str(own["id"]) for own in stacks if tag in (own.get("tags") or ())), "")
 
     def check_can_create(self) -> None:
         """Only a real create makes Heat ask Keystone for a trust, so an empty stack is made."""

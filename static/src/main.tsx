@@ -24,6 +24,7 @@ const theme = createTheme({
   primaryColor: "ember",
   primaryShade: 7,
   defaultRadius: "md",
+  respectReducedMotion: true,
   colors: {
     // biome-ignore format: one ramp
     ember: ["#fff7ed", "#ffedd5", "#fed7aa", "#fdba74", "#fb923c", "#f97316", "#ea580c", "#c2410c", "#9a3412", "#7c2d12"],

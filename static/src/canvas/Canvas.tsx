@@ -1,7 +1,6 @@
 import { useComputedColorScheme } from "@mantine/core";
 import { useElementSize } from "@mantine/hooks";
 import {
-  getViewportForBounds,
   type OnNodesChange,
   ReactFlow,
   ReactFlowProvider,
@@ -13,8 +12,8 @@ import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import {
   type ReactNode,
   type Ref,
-  useEffect,
   useImperativeHandle,
+  useLayoutEffect,
   useMemo,
   useRef,
   useState,
@@ -24,7 +23,7 @@ import { diagramOf, type Graph } from "./diagram";
 import { Links, type Mark } from "./drawing";
 import { THEMES } from "./look";
 import { Minimap, Overview } from "./Overview";
-import { visibleRect } from "./paint";
+import { fitting, visibleRect } from "./paint";
 import {
   type Curve,
   centre,
@@ -45,6 +44,7 @@ import { type Positions, usePlaces } from "./usePlaces";
 import { useTiles } from "./useTiles";
 
 const FAR_BELOW = 0.4;
+const ALWAYS_NEAR = 100;
 const MIN_ZOOM = 0.005;
 const TYPES = { tile: Tile };
 
@@ -91,8 +91,11 @@ function Surface(props: CanvasProps) {
   const { ref, width, height } = useElementSize();
   const { toggled, toggle, nested } = useNested(graph, props.loadNested);
   const diagram = useMemo(() => diagramOf(graph, toggled, nested), [graph, toggled, nested]);
-  const { places, move, tidy, layouts } = usePlaces(diagram, props.positions, props.onPlace);
-  const scene = useMemo(() => sceneOf(diagram, places ?? new Map()), [diagram, places]);
+  const { places, move, tidy, routes, busy } = usePlaces(diagram, props.positions, props.onPlace);
+  const scene = useMemo(
+    () => sceneOf(diagram, places ?? new Map(), routes),
+    [diagram, places, routes],
+  );
   const painting = useMemo(
     () => ({ scene, theme, selected, marks }),
     [scene, theme, selected, marks],
@@ -100,6 +103,7 @@ function Surface(props: CanvasProps) {
 
   // Elements exist only near the viewport, which is redrawn in coarse steps; afar there are none.
   const [area, setArea] = useState<Rect | null>(null);
+  const isFar = (view: Viewport) => view.zoom < FAR_BELOW && scene.shapes.size > ALWAYS_NEAR;
   const follow = (view: Viewport) => {
     const seen = visibleRect(view, width, height);
     const snap = (value: number, round: (own: number) => number) => round(value / 400) * 400;
@@ -111,7 +115,7 @@ function Surface(props: CanvasProps) {
       height: snap(seen.height + 800, Math.ceil),
     };
     setArea((old) =>
-      view.zoom < FAR_BELOW ? null : JSON.stringify(old) === JSON.stringify(next) ? old : next,
+      isFar(view) ? null : JSON.stringify(old) === JSON.stringify(next) ? old : next,
     );
   };
   const shapes = useMemo(
@@ -136,15 +140,15 @@ function Surface(props: CanvasProps) {
   };
   const fit = () => {
     steered.current = false;
-    look(getViewportForBounds(scene.bounds, width, height, MIN_ZOOM, 1, 0.12));
+    look(fitting(scene.bounds, width, height, 28, 1));
   };
   const laidOut = places !== null;
   // biome-ignore lint/correctness/useExhaustiveDependencies: on a new layout or size, not on each edit
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (!laidOut || !width) return;
     if (steered.current) follow(flow.getViewport());
     else fit();
-  }, [layouts, laidOut, width, height]);
+  }, [routes, laidOut, width, height]);
 
   const place = (moved: Places, done = true) => {
     const relative: Places = new Map();
@@ -159,11 +163,7 @@ function Surface(props: CanvasProps) {
   const reveal = (id: string) => {
     const shape = scene.shapes.get(diagram.shownAs.get(id) ?? "");
     const view = flow.getViewport();
-    if (
-      !shape ||
-      (view.zoom >= FAR_BELOW && overlaps(shape, visibleRect(view, width, height), -40))
-    )
-      return;
+    if (!shape || (!isFar(view) && overlaps(shape, visibleRect(view, width, height), -40))) return;
     const [zoom, { x, y }] = [Math.max(view.zoom, 0.8), centre(shape)];
     steered.current = true;
     look({ zoom, x: width / 2 - x * zoom, y: height / 2 - y * zoom });
@@ -209,6 +209,7 @@ function Surface(props: CanvasProps) {
       ref={ref}
       data-stale={props.stale}
       data-laid-out={laidOut}
+      aria-busy={busy}
       aria-label="Graph"
     >
       {!area && <Overview painting={painting} width={width} height={height} />}

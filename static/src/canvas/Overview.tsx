@@ -1,6 +1,7 @@
-import { getViewportForBounds, useReactFlow, useViewport } from "@xyflow/react";
+import { useReactFlow, useViewport } from "@xyflow/react";
 import { useEffect, useLayoutEffect, useRef } from "react";
-import { type Painting, paint, visibleRect } from "./paint";
+import { fitting, type Painting, paint, visibleRect } from "./paint";
+import { union } from "./scene";
 
 interface Props {
   painting: Painting;
@@ -23,14 +24,7 @@ export function Minimap({ painting, width, height }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const flow = useReactFlow();
   const view = useViewport();
-  const map = getViewportForBounds(
-    painting.scene.bounds,
-    MAP.width,
-    MAP.height,
-    0.0001,
-    0.15,
-    0.08,
-  );
+  const map = fitting(painting.scene.bounds, MAP.width, MAP.height, 5, 0.15);
   const { x, y, zoom } = map;
   useEffect(() => {
     const timer = setTimeout(
@@ -40,6 +34,10 @@ export function Minimap({ painting, width, height }: Props) {
     return () => clearTimeout(timer);
   }, [painting, x, y, zoom]);
   const seen = visibleRect(view, width, height);
+  const { bounds } = painting.scene;
+  const whole =
+    union([seen, bounds]).width <= seen.width + 1 &&
+    union([seen, bounds]).height <= seen.height + 1;
   const go = (event: React.PointerEvent) => {
     if (event.buttons !== 1) return;
     const { offsetX, offsetY } = event.nativeEvent;
@@ -48,7 +46,13 @@ export function Minimap({ painting, width, height }: Props) {
   return (
     <div
       className="floating"
-      style={{ right: 8, bottom: 8, padding: 0, overflow: "hidden" }}
+      style={{
+        right: 8,
+        bottom: 8,
+        padding: 0,
+        overflow: "hidden",
+        visibility: whole ? "hidden" : undefined,
+      }}
       aria-hidden
     >
       <canvas ref={canvas} style={MAP} onPointerDown={go} onPointerMove={go} />

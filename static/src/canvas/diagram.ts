@@ -50,6 +50,15 @@ export interface Diagram {
   shape: string;
 }
 
+/** A wait that Heat adds says nothing new if two other lines already lead there. */
+function dropImplied(ties: Map<string, Tie>) {
+  const needs = Map.groupBy(ties.values(), (own) => own.from);
+  for (const { id, from, to, edge } of [...ties.values()]) {
+    const others = edge.kind === "implicit" ? (needs.get(from) ?? []).slice(0, 20) : [];
+    if (others.some((step) => ties.has(`${step.to}>${to}`))) ties.delete(id);
+  }
+}
+
 /** Networks start open, and groups and nested templates closed. `toggled` turns that round. */
 export function diagramOf(graph: Graph, toggled: Set<string>, nested: Map<string, Graph>): Diagram {
   const boxes = [...graph.boxes.values()];
@@ -114,6 +123,7 @@ export function diagramOf(graph: Graph, toggled: Set<string>, nested: Map<string
   for (const box of members.get("") ?? []) add(box, "");
   const visible = (name: string) => shownAs.get(ids.get(name) ?? "");
   for (const edge of graph.edges.values()) tie(visible(edge.source), visible(edge.target), edge);
+  dropImplied(ties);
   const parts = [...items.values()].map((item) => `${item.id}<${item.parent}`);
   return {
     items,

@@ -1,18 +1,23 @@
 import { memo } from "react";
 import { BADGES, lookOf, shortType, type Theme } from "./look";
-import { CARD, type Curve, overlaps, pointOn, type Rect, type Shape } from "./scene";
+import {
+  CARD,
+  type Curve,
+  labelOf,
+  overlaps,
+  type Point,
+  pathOf,
+  pointOn,
+  type Rect,
+  type Shape,
+  shorten,
+} from "./scene";
 
 export interface Mark {
   kind: string;
   text: string;
 }
 export const FONT = "Inter, system-ui, sans-serif";
-
-/** The middle goes, since names tend to differ at their ends. */
-function fit(text: string, most: number) {
-  const half = Math.floor((most - 1) / 2);
-  return text.length <= most ? text : `${text.slice(0, most - 1 - half)}…${text.slice(-half)}`;
-}
 
 interface CardProps {
   shape: Pick<Shape, "box" | "fold" | "hidden" | "width" | "height">;
@@ -35,7 +40,9 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
     ? `Group of ${detail}`
     : detail
       ? `${type.split(" ").at(-1)} · ${detail}`
-      : type;
+      : type.length > room / 5.5
+        ? (type.split(" ").at(-1) ?? type)
+        : type;
   const frame = {
     width,
     height,
@@ -59,10 +66,10 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
       <rect x={9} y={10} width={28} height={28} rx={7} fill={colour} />
       <Icon x={14} y={15} size={18} color="#fff" />
       <text x={45} y={21} fontSize={size} fontWeight={600} fill={theme.text}>
-        {fit(node.name, Math.floor(room / (size * 0.56)))}
+        {shorten(node.name, Math.floor(room / (size * 0.56)))}
       </text>
       <text x={45} y={37} fontSize={10.5} fill={theme.faint}>
-        {fit(caption, Math.floor(room / 5.5))}
+        {shorten(caption, Math.floor(room / 5.5))}
       </text>
       {node.size && (
         <Pill
@@ -73,7 +80,7 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
         />
       )}
       {node.condition && !mark && (
-        <Pill right={width - 6} y={-8} text={`if ${fit(node.condition, 26)}`} fill="#57534e" />
+        <Pill right={width - 6} y={-8} text={`if ${shorten(node.condition, 26)}`} fill="#57534e" />
       )}
       {mark && (
         <Pill right={width - 6} y={-8} text={mark.text} fill={BADGES[mark.kind] ?? "#57534e"} />
@@ -109,31 +116,33 @@ interface LinksProps {
 
 export const Links = memo(({ curves, cards, theme, selected, focus, onClick }: LinksProps) => {
   const chosen = (curve: Curve) => Boolean(selected?.has(curve.from) || selected?.has(curve.to));
-  const shown = curves.filter((curve) => !focus || chosen(curve));
+  // Chosen lines go on top of a trunk that they share.
+  const shown = curves
+    .filter((curve) => !focus || chosen(curve))
+    .sort((a, b) => +chosen(a) - +chosen(b));
   const taken = [...cards];
-  const labels = shown
-    .toSorted((a, b) => +chosen(b) - +chosen(a))
-    .flatMap((curve) => {
-      const text = fit(curve.edge.label || curve.edge.kind, 22);
-      if ((curve.edge.kind === "implicit" && !chosen(curve)) || taken.length > 900) return [];
-      const width = text.length * 5.2;
-      for (const t of [0.5, 0.35, 0.65, 0.2, 0.8]) {
-        const at = pointOn(curve, t);
-        const rect = { x: at.x - width / 2, y: at.y - 6, width, height: 12 };
-        if (taken.some((other) => overlaps(rect, other))) continue;
-        taken.push(rect);
-        return [{ curve, text, at }];
-      }
-      return [];
-    });
+  const labels = shown.toReversed().flatMap((curve) => {
+    const { text, width } = labelOf(curve);
+    if (curve.route?.label) return [{ curve, text, at: curve.route.label }];
+    if ((curve.edge.kind === "implicit" && !chosen(curve)) || taken.length > 900) return [];
+    const spots =
+      curve.route?.points.slice(1, -1) ?? [0.5, 0.35, 0.65, 0.2, 0.8].map((t) => pointOn(curve, t));
+    for (const at of spots) {
+      const rect = { x: at.x - width / 2, y: at.y - 6, width, height: 12 };
+      if (taken.some((other) => overlaps(rect, other))) continue;
+      taken.push(rect);
+      return [{ curve, text, at }];
+    }
+    return [];
+  });
   return (
     <g fill="none" fontFamily={FONT}>
       {shown.map((curve) => {
-        const [a, b, c, d] = curve.points;
-        const path = `M${a.x} ${a.y}C${b.x} ${b.y} ${c.x} ${c.y} ${d.x} ${d.y}`;
+        const [c, d] = (curve.route ?? curve).points.slice(-2) as [Point, Point];
+        const path = pathOf(curve);
         const colour = chosen(curve) ? theme.accent : theme.line;
         const turn = (Math.atan2(d.y - c.y, d.x - c.x) * 180) / Math.PI;
-        const long = Math.max(curve.bounds.width, curve.bounds.height) > 700;
+        const long = !curve.route && Math.max(curve.bounds.width, curve.bounds.height) > 700;
         return (
           <g key={curve.id} opacity={long && !chosen(curve) ? 0.4 : 1}>
             <path

@@ -1,7 +1,17 @@
 import ELK from "elkjs/lib/elk-api";
 import workerUrl from "elkjs/lib/elk-worker.min.js?url";
 import type { Diagram, Item } from "./diagram";
-import { CARD, HEADER, overlaps, PAD, type Places, type Rect, sizesOf, union } from "./scene";
+import {
+  CARD,
+  HEADER,
+  overlaps,
+  PAD,
+  type Places,
+  type Rect,
+  type Routes,
+  sizesOf,
+  union,
+} from "./scene";
 
 const GAP = { x: 92, y: 22 };
 let engine: InstanceType<typeof ELK> | undefined;
@@ -12,7 +22,13 @@ export function layoutEngine() {
   return engine;
 }
 
-const childrenOf = (diagram: Diagram) => Map.groupBy(diagram.items.values(), (item) => item.parent);
+export interface Layout {
+  places: Places;
+  routes: Routes;
+}
+
+export const childrenOf = (diagram: Diagram) =>
+  Map.groupBy(diagram.items.values(), (item) => item.parent);
 const originIn = (parent: string) => (parent ? { x: PAD, y: HEADER } : { x: 0, y: 0 });
 
 /** For each container, the ties between its children, with inner ends lifted to them. */
@@ -31,7 +47,7 @@ function tiesByParent(diagram: Diagram) {
 }
 
 /** Each container by itself, from the inside out: one flat layout is slow and very wide. */
-export async function layOut(diagram: Diagram): Promise<Places> {
+export async function layOutInParts(diagram: Diagram): Promise<Layout> {
   const [children, ties] = [childrenOf(diagram), tiesByParent(diagram)];
   const places: Places = new Map();
 
@@ -39,7 +55,6 @@ export async function layOut(diagram: Diagram): Promise<Places> {
     const items = children.get(parent) ?? [];
     if (items.length === 0) return CARD;
     const sizes = await Promise.all(items.map((item) => arrange(item.id)));
-    const large = diagram.items.size > 300;
     const laid = await layoutEngine().layout({
       id: "root",
       layoutOptions: {
@@ -51,8 +66,8 @@ export async function layOut(diagram: Diagram): Promise<Places> {
         "elk.spacing.componentComponent": "36",
         "elk.layered.spacing.nodeNodeBetweenLayers": String(GAP.x),
         "elk.layered.edgeRouting.polyline.slopedEdgeZoneWidth": "1000",
-        "elk.layered.thoroughness": large ? "1" : "10",
-        "elk.layered.nodePlacement.strategy": large ? "SIMPLE" : "NETWORK_SIMPLEX",
+        "elk.layered.thoroughness": "1",
+        "elk.layered.nodePlacement.strategy": "SIMPLE",
       },
       children: items.map((item, at) => ({ id: item.id, ...sizes[at] })),
       edges: [...(ties.get(parent) ?? [])].map(([id, [a, b]]) => ({
@@ -71,7 +86,7 @@ export async function layOut(diagram: Diagram): Promise<Places> {
   };
 
   await arrange("");
-  return places;
+  return { places, routes: new Map() };
 }
 
 /** ELK leaves room for routes that are not drawn. This closes up empty columns and rows. */

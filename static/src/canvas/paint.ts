@@ -1,7 +1,7 @@
 import type { Viewport } from "@xyflow/react";
 import { FONT, type Mark } from "./drawing";
 import { BADGES, lookOf, type Theme } from "./look";
-import { overlaps, type Rect, type Scene } from "./scene";
+import { centre, overlaps, type Rect, type Scene } from "./scene";
 
 export const visibleRect = ({ x, y, zoom }: Viewport, width: number, height: number): Rect => ({
   x: -x / zoom,
@@ -9,6 +9,22 @@ export const visibleRect = ({ x, y, zoom }: Viewport, width: number, height: num
   width: width / zoom,
   height: height / zoom,
 });
+
+export function fitting(
+  rect: Rect,
+  width: number,
+  height: number,
+  margin: number,
+  most: number,
+): Viewport {
+  const zoom = Math.min(
+    most,
+    (width - 2 * margin) / rect.width,
+    (height - 2 * margin) / rect.height,
+  );
+  const { x, y } = centre(rect);
+  return { zoom, x: width / 2 - x * zoom, y: height / 2 - y * zoom };
+}
 
 export interface Painting {
   scene: Scene;
@@ -40,11 +56,10 @@ export function paint(
   if (curves.length < 1500) {
     Object.assign(pen, { strokeStyle: theme.line, lineWidth: 0.7 / view.zoom, globalAlpha: 0.5 });
     pen.beginPath();
-    for (const {
-      points: [a, b, c, d],
-    } of curves) {
-      pen.moveTo(a.x, a.y);
-      pen.bezierCurveTo(b.x, b.y, c.x, c.y, d.x, d.y);
+    for (const { points, route } of curves) {
+      const [first = points[0], ...rest] = route?.points ?? [points[0], points[3]];
+      pen.moveTo(first.x, first.y);
+      for (const { x, y } of rest) pen.lineTo(x, y);
     }
     pen.stroke();
   }

@@ -17,8 +17,17 @@ export type Places = Map<string, Point>;
 export interface Shape extends Item, Rect {
   depth: number;
 }
+/** A line's way round the nodes. It holds for as long as both ends stay where they were. */
+export interface Route {
+  points: Point[];
+  label?: Point;
+  ends: [Point, Point];
+}
+export type Routes = Map<string, Route>;
 export interface Curve extends Tie {
+  /** Of a Bézier curve, which is drawn where there is no route. */
   points: [Point, Point, Point, Point];
+  route?: Route;
   bounds: Rect;
 }
 export interface Scene {
@@ -62,7 +71,7 @@ export function sizesOf(diagram: Diagram, places: Places) {
   return sizes;
 }
 
-export function sceneOf(diagram: Diagram, places: Places): Scene {
+export function sceneOf(diagram: Diagram, places: Places, routes?: Routes): Scene {
   const sizes = sizesOf(diagram, places);
   const shapes = new Map<string, Shape>();
   for (const item of diagram.items.values()) {
@@ -79,9 +88,46 @@ export function sceneOf(diagram: Diagram, places: Places): Scene {
   }
   const curves = diagram.ties.flatMap((tie) => {
     const [from, to] = [shapes.get(tie.from), shapes.get(tie.to)];
-    return from && to ? [curveOf(tie, from, to)] : [];
+    if (!from || !to) return [];
+    const [curve, route] = [curveOf(tie, from, to), routes?.get(tie.id)];
+    const holds = route && isAt(from, route.ends[0]) && isAt(to, route.ends[1]);
+    return [holds ? { ...curve, route, bounds: around(route.points) } : curve];
   });
-  return { shapes, curves, bounds: union(shapes.values()) };
+  return {
+    shapes,
+    curves,
+    bounds: union([...shapes.values(), ...curves.flatMap((own) => (own.route ? own.bounds : []))]),
+  };
+}
+
+const isAt = (a: Point, b: Point) => a.x === b.x && a.y === b.y;
+const around = (points: Point[]) => union(points.map((own) => ({ ...own, width: 1, height: 1 })));
+
+/** The middle goes, since names tend to differ at their ends. */
+export function shorten(text: string, most: number) {
+  const half = Math.floor((most - 1) / 2);
+  return text.length <= most ? text : `${text.slice(0, most - 1 - half)}…${text.slice(-half)}`;
+}
+
+export function labelOf({ edge }: Tie) {
+  const text = shorten(edge.label || edge.kind, 22);
+  return { text, width: text.length * 5.2 };
+}
+
+/** As SVG writes it. A route's corners are rounded. */
+export function pathOf({ points: [a, b, c, d], route }: Curve): string {
+  const at = ({ x, y }: Point) => `${x.toFixed(1)} ${y.toFixed(1)}`;
+  if (!route) return `M${at(a)}C${at(b)} ${at(c)} ${at(d)}`;
+  const towards = (from: Point, to: Point) => {
+    const share = Math.min(0.5, 7 / Math.hypot(to.x - from.x, to.y - from.y));
+    return at({ x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share });
+  };
+  const steps = route.points.map((point, index, all) => {
+    const [before, after] = [all[index - 1], all[index + 1]];
+    if (!before || !after) return (before ? "L" : "M") + at(point);
+    return `L${towards(point, before)}Q${at(point)} ${towards(point, after)}`;
+  });
+  return steps.join("");
 }
 
 function curveOf(tie: Tie, from: Rect, to: Rect): Curve {
@@ -101,7 +147,7 @@ function curveOf(tie: Tie, from: Rect, to: Rect): Curve {
     { ...end, [along]: end[along] - pull },
     end,
   ];
-  return { ...tie, points, bounds: union(points.map((own) => ({ ...own, width: 1, height: 1 }))) };
+  return { ...tie, points, bounds: around(points) };
 }
 
 export function pointOn({ points: [a, b, c, d] }: Curve, t: number): Point {

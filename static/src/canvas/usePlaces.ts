@@ -1,11 +1,13 @@
 import { useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { complain } from "../ui/dialogs";
 import type { Diagram } from "./diagram";
-import { fillIn, layOut } from "./layout";
-import type { Places } from "./scene";
+import { fillIn, layOutInParts } from "./layout";
+import { layOutWithRoutes } from "./routing";
+import type { Places, Routes } from "./scene";
 
 export type Positions = Record<string, number[]>;
-const RELAYOUT_UP_TO = 150;
+const isSmall = (diagram: Diagram) => diagram.items.size <= 80 && diagram.ties.length <= 160;
+const layOut = (diagram: Diagram) => (isSmall(diagram) ? layOutWithRoutes : layOutInParts)(diagram);
 
 /**
  * Until someone moves a node, a small diagram is laid out afresh as it changes.
@@ -18,7 +20,8 @@ export function usePlaces(diagram: Diagram, saved: Positions, save?: (all: Posit
   const [base, setBase] = useState<Places | null>(() =>
     manual ? new Map(Object.entries(saved).map(([id, [x = 0, y = 0]]) => [id, { x, y }])) : null,
   );
-  const [layouts, setLayouts] = useState(0);
+  const [routes, setRoutes] = useState<Routes>();
+  const [done, setDone] = useState<string | null>(null);
   const last = useRef({ diagram, places: base, base, parents: new Map<string, string>() });
 
   const places = useMemo(() => {
@@ -58,19 +61,26 @@ export function usePlaces(diagram: Diagram, saved: Positions, save?: (all: Posit
     last.current = { diagram, places, base, parents: before.parents };
   }, [diagram, places, base, manual, persist]);
 
-  const wanted = !manual && (!base || diagram.items.size <= RELAYOUT_UP_TO) ? diagram.shape : null;
+  const wanted = !manual && (!base || isSmall(diagram)) ? diagram.shape : null;
   useEffect(() => {
     if (wanted === null) return;
     let current = true;
     layOut(last.current.diagram).then((laid) => {
       if (!current) return;
-      setBase(laid);
-      setLayouts((count) => count + 1);
+      setBase(laid.places);
+      setRoutes(laid.routes);
+      setDone(wanted);
     }, complain);
     return () => {
       current = false;
     };
   }, [wanted]);
+
+  // Routes are not saved. They are found again for the nodes that were left where they were put.
+  const [restored] = useState(manual && isSmall(diagram));
+  useEffect(() => {
+    if (restored) layOut(last.current.diagram).then((laid) => setRoutes(laid.routes), complain);
+  }, [restored]);
 
   const move = useCallback(
     (moved: Places, done: boolean) => {
@@ -84,10 +94,10 @@ export function usePlaces(diagram: Diagram, saved: Positions, save?: (all: Posit
 
   const tidy = useCallback(async () => {
     const laid = await layOut(last.current.diagram);
-    setBase(laid);
-    setLayouts((count) => count + 1);
-    if (manual) persist(laid);
+    setBase(laid.places);
+    setRoutes(laid.routes);
+    if (manual) persist(laid.places);
   }, [manual, persist]);
 
-  return { places, move, tidy, layouts };
+  return { places, move, tidy, routes, busy: wanted !== null && wanted !== done };
 }

@@ -170,7 +170,7 @@ export function ConnectDialog() {
   }, [data, session, source]);
   const close = () => session.set({ dialog: null });
   return (
-    <Modal title={`Connect ${source}`} opened={opened} onClose={close}>
+    <Modal title={`Connect ${source}`} opened={opened && data !== undefined} onClose={close}>
       <Select
         label="To"
         searchable

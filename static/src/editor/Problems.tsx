@@ -1,6 +1,5 @@
 import { Button, Checkbox } from "@mantine/core";
 import { CircleCheck, CircleX, Info, TriangleAlert } from "lucide-react";
-import { useState } from "react";
 import type { Diagnostic } from "../api/client";
 import { counted } from "../ui/parts";
 import { useEditor, useSession } from "./session";
@@ -70,7 +69,7 @@ export function ProblemRow({ problem, brief }: { problem: Diagnostic; brief?: bo
 
 export function Problems() {
   const picture = useEditor((state) => state.draft?.picture);
-  const [notes, setNotes] = useState(false);
+  const [session, notes] = [useSession(), useEditor((state) => state.notes)];
   const { error = 0, warning = 0, info = 0 } = picture?.counts ?? {};
   const shown = (picture?.diagnostics ?? [])
     .filter((own) => notes || own.severity !== "info")
@@ -93,7 +92,7 @@ export function Problems() {
             size="xs"
             label={`Show ${counted(info, "note")}`}
             checked={notes}
-            onChange={() => setNotes(!notes)}
+            onChange={() => session.set({ notes: !notes })}
           />
         )}
       </div>

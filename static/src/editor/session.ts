@@ -43,6 +43,8 @@ export interface State {
   view: "graph" | "both" | "text";
   tab: string;
   focused: boolean;
+  /** Whether remarks on style are shown beside errors and warnings. */
+  notes: boolean;
   dialog: "deploy" | "versions" | "connect" | "keys" | null;
   /** Rises when the saved layout is replaced from outside. */
   epoch: number;
@@ -82,6 +84,7 @@ export class Session {
       view: "both",
       tab: editable ? "add" : "files",
       focused: false,
+      notes: false,
       dialog: null,
       epoch: 0,
     }));

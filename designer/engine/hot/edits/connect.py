@@ -213,7 +213,9 @@ def new_neighbours(context: Context, source: str) -> list[tuple[str, Way]]:
     kinds = [kind for name in sorted(catalogue.TYPE_NAMES) if (kind := catalogue.find(name))]
     usable = [kind for kind in kinds if kind.status == "supported" and kind.name.startswith("OS::")]
     found = [(kind.name, options[0]) for kind in usable if (options := ways(own, [kind]))]
-    return sorted(found, key=lambda pair: pair[0] not in catalogue.EVERYDAY)
+    return sorted(
+        found, key=lambda pair: (pair[0] not in catalogue.EVERYDAY, own[0].name == pair[0])
+    )
 
 
 def connect(context: Context, source: str, target: str, way: str | None = None) -> None:

@@ -81,7 +81,11 @@ export function Field({ field }: { field: FormField }) {
         <span className="grow" />
         <Menu position="bottom-end" shadow="md">
           <Menu.Target>
-            <UnstyledButton className="faint" fz={11} aria-label={`Options for ${label}`}>
+            <UnstyledButton
+              className="faint"
+              fz={11}
+              aria-label={`${modeName}. Options for ${label}`}
+            >
               {modeName} <ChevronDown size={10} />
             </UnstyledButton>
           </Menu.Target>

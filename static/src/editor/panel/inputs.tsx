@@ -17,6 +17,7 @@ interface DraftedProps {
   label: string;
   commit(text: string): Promise<unknown>;
   lines?: boolean;
+  prose?: boolean;
   placeholder?: string;
   suggestions?: string[];
 }
@@ -27,6 +28,7 @@ export function Drafted({
   label,
   commit,
   lines,
+  prose,
   placeholder,
   suggestions = [],
 }: DraftedProps) {
@@ -44,7 +46,8 @@ export function Drafted({
     onChange: (event: { target: { value: string } }) => setTyped(event.target.value),
     onBlur: finish,
   };
-  if (lines) return <Textarea {...shared} className="mono" autosize maxRows={14} wrap="off" />;
+  if (lines)
+    return <Textarea {...shared} className={prose ? undefined : "mono"} autosize maxRows={14} />;
   return (
     <>
       <TextInput
@@ -98,6 +101,7 @@ export function Literal({ field, label, write }: InputProps) {
   return (
     <Drafted
       {...{ label, commit, lines }}
+      prose={field.name === "description"}
       value={shown}
       placeholder={fallback}
       suggestions={field.suggestions}

@@ -16,7 +16,13 @@ const received = Annotation.define<boolean>();
 async function selectAtCursor(session: Session, view: EditorView, file: string) {
   if (file !== session.state.template) return;
   await session.sync.flush();
-  const offset = toPoints(view.state.doc.toString(), view.state.selection.main.head);
+  const { doc, selection } = view.state;
+  const line = doc.lineAt(selection.main.head);
+  // In the indentation, the cursor means what the line starts with.
+  const offset = toPoints(
+    doc.toString(),
+    Math.max(selection.main.head, line.from + line.text.search(/\S/)),
+  );
   const body = { ...session.where(), offset };
   const form = await call(
     api.POST("/api/v1/drafts/{id}/form/", { ...byId(session.design.id), body }),
@@ -63,6 +69,7 @@ export function TextPane() {
   const isText = useEditor(() => entry()?.is_text);
   const isYaml = useEditor(() => entry()?.role !== "file");
   const diagnostics = useEditor((state) => state.draft?.picture.diagnostics);
+  const notes = useEditor((state) => state.notes);
   const jump = useEditor((state) => state.jump);
   const { form, current } = useForm();
   const holder = useRef<HTMLDivElement>(null);
@@ -83,7 +90,7 @@ export function TextPane() {
     if (!view || !diagnostics || session.sync.buffers.get(file)?.dirty) return;
     const { doc } = view.state;
     const shown = diagnostics
-      .filter((own) => own.file === file)
+      .filter((own) => own.file === file && (notes || own.severity !== "info"))
       .map((own) => {
         const from = offsetOf(doc, own.line, own.column);
         const actions =
@@ -101,7 +108,7 @@ export function TextPane() {
         };
       });
     view.dispatch(setDiagnostics(view.state, shown));
-  }, [view, diagnostics, file, session]);
+  }, [view, diagnostics, notes, file, session]);
 
   const [first, last] = form?.path.length ? [form.line, form.end_line] : [0, 0];
   useEffect(() => {

@@ -1,0 +1,92 @@
+import type { ElkExtendedEdge, ElkNode } from "elkjs/lib/elk-api";
+import type { Diagram, Tie } from "./diagram";
+import { childrenOf, type Layout, layoutEngine } from "./layout";
+import { CARD, HEADER, labelOf, PAD, type Point, type Rect, sceneOf } from "./scene";
+
+/** About the shape of the canvas, and of a figure in a document. */
+const ASPECT = 1.3;
+const SPACING = {
+  "elk.spacing.nodeNode": "24",
+  "elk.spacing.edgeNode": "14",
+  "elk.spacing.edgeEdge": "8",
+  "elk.spacing.componentComponent": "32",
+  "elk.layered.spacing.nodeNodeBetweenLayers": "16",
+  "elk.layered.spacing.edgeNodeBetweenLayers": "14",
+  "elk.layered.spacing.edgeEdgeBetweenLayers": "8",
+  "elk.layered.nodePlacement.strategy": "NETWORK_SIMPLEX",
+  "elk.layered.edgeLabels.centerLabelPlacementStrategy": "HEAD_LAYER",
+};
+
+/** A small diagram in one piece, with lines that go round the nodes. Across or down, as fits best. */
+export async function layOutWithRoutes(diagram: Diagram): Promise<Layout> {
+  const [across, down] = await Promise.all([arrange(diagram, "RIGHT"), arrange(diagram, "DOWN")]);
+  const extent = ({ width = 0, height = 0 }: ElkNode) => Math.max(width / ASPECT, height, 600);
+  return read(diagram, extent(across) <= extent(down) ? across : down);
+}
+
+function arrange(diagram: Diagram, direction: string) {
+  const children = childrenOf(diagram);
+  const nodesIn = (parent: string): ElkNode[] =>
+    (children.get(parent) ?? []).map(({ id }) => ({
+      id,
+      ...CARD,
+      children: nodesIn(id),
+      // All lines to one node share a trunk.
+      ports: children.has(id) ? [] : [{ id: `${id}:trunk` }],
+      layoutOptions: {
+        ...SPACING,
+        "elk.padding": `[top=${HEADER},left=${PAD},bottom=${PAD},right=${PAD}]`,
+      },
+    }));
+  const edge = (tie: Tie): ElkExtendedEdge => {
+    const { text, width } = labelOf(tie);
+    const label = { text, width, height: 10, layoutOptions: { "elk.edgeLabels.inline": "true" } };
+    const sources = [children.has(tie.to) ? tie.to : `${tie.to}:trunk`];
+    return {
+      id: tie.id,
+      sources,
+      targets: [tie.from],
+      labels: tie.edge.kind === "implicit" ? [] : [label],
+    };
+  };
+  const nested = children.size > 1;
+  return layoutEngine().layout<ElkNode>({
+    id: "root",
+    layoutOptions: {
+      ...SPACING,
+      "elk.direction": direction,
+      "elk.aspectRatio": String(ASPECT),
+      "elk.hierarchyHandling":
+        nested && diagram.ties.length ? "INCLUDE_CHILDREN" : "SEPARATE_CHILDREN",
+      "elk.json.edgeCoords": "ROOT",
+    },
+    children: nodesIn(""),
+    edges: diagram.ties.map(edge),
+  });
+}
+
+function read(diagram: Diagram, root: ElkNode): Layout {
+  const layout: Layout = { places: new Map(), routes: new Map() };
+  const visit = ({ children = [] }: ElkNode) => {
+    for (const child of children) {
+      layout.places.set(child.id, { x: Math.round(child.x ?? 0), y: Math.round(child.y ?? 0) });
+      visit(child);
+    }
+  };
+  visit(root);
+  const { shapes } = sceneOf(diagram, layout.places);
+  const edges = new Map(root.edges?.map((own) => [own.id, own]));
+  for (const { id, from, to } of diagram.ties) {
+    const [section, label] = [
+      edges.get(id)?.sections?.[0],
+      edges.get(id)?.labels?.[0] as Rect | undefined,
+    ];
+    if (!section) continue;
+    layout.routes.set(id, {
+      points: [section.startPoint, ...(section.bendPoints ?? []), section.endPoint].reverse(),
+      label: label && { x: label.x + label.width / 2, y: label.y + label.height / 2 },
+      ends: [shapes.get(from) as Point, shapes.get(to) as Point],
+    });
+  }
+  return layout;
+}

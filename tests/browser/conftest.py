@@ -1,0 +1,34 @@
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import chromium
+from tests.support.designs import ROOT
+from tests.support.editor import Editor
+
+expect.set_options(timeout=15_000)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with sync_playwright() as playwright:
+        yield chromium.launch(playwright)
+
+
+@pytest.fixture
+def page(browser, server, request):
+    """A script error, a blocked load or a request to another host fails the test."""
+    context, faults = chromium.context(browser, server), []
+    context.on("weberror", lambda own: faults.append(own.error))
+    context.on("console", lambda own: "Security Policy" in own.text and faults.append(own.text))
+    context.on("request", lambda own: server.url in own.url or faults.append(own.url))
+    failed = request.session.testsfailed
+    yield (page := context.new_page())
+    if request.session.testsfailed > failed and not page.is_closed():
+        page.screenshot(path=ROOT / "test-results" / f"{request.node.name}.png")
+    context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def editor(page, server):
+    return Editor(page, server)
