@@ -26,7 +26,13 @@ def run(server: Server, shape: Callable[[int], str], heat: str | None) -> None:
     print(f"  5000 against 1000: {seconds[5000] / seconds[1000]:.1f}x")
     recheck = _through_the_api(server, shape(1000))
     if heat:
-        command = [*shlex.split(heat), "--json", "--time", "--no-limits", server.home / "1000.yaml"]
+        command = [
+            *shlex.split(heat),
+            "--json",
+            "--time",
+            "--no-limits",
+            f"{server.home}/1000.yaml",
+        ]
         theirs = json.loads(subprocess.check_output(command))["cpu_seconds"]
         print(f"  Heat's validate, 1000: {theirs:.2f} s, {theirs / recheck:.0f}x a keystroke")
 

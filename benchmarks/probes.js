@@ -23,13 +23,20 @@ async function meanFrame(step) {
 }
 
 window.probes = {
-  opened: async () => [await until(() => document.querySelector(".canvas[data-laid-out=true]")), longest],
+  opened: async () => [
+    await until(() => document.querySelector(".canvas[data-laid-out=true]")),
+    longest,
+  ],
 
   watch(name) {
     const everywhere = () =>
-      document.querySelector(`svg[data-name="${name}"]`) && document.querySelector(".panel h2")?.textContent === name;
+      document.querySelector(`svg[data-name="${name}"]`) &&
+      document.querySelector(".panel h2")?.textContent === name;
     this.shown = new Promise((done) => {
-      addEventListener("keydown", async (key) => done((await until(everywhere)) - key.timeStamp), { once: true, capture: true });
+      addEventListener("keydown", async (key) => done((await until(everywhere)) - key.timeStamp), {
+        once: true,
+        capture: true,
+      });
     });
   },
 
@@ -38,7 +45,15 @@ window.probes = {
     const moved = document.querySelector(".react-flow__viewport");
     const before = moved.style.transform;
     const send = (type, x) =>
-      pane.dispatchEvent(new MouseEvent(type, { clientX: 600 + x, clientY: 400, bubbles: true, view: window, buttons: 1 }));
+      pane.dispatchEvent(
+        new MouseEvent(type, {
+          clientX: 600 + x,
+          clientY: 400,
+          bubbles: true,
+          view: window,
+          buttons: 1,
+        }),
+      );
     send("mousedown", 0);
     const time = await meanFrame((x) => send("mousemove", x));
     if (moved.style.transform === before) throw new Error("The graph did not move.");
@@ -49,7 +64,12 @@ window.probes = {
   panVis(graph, { width, height }) {
     const holder = document.body.appendChild(document.createElement("div"));
     holder.style.cssText = `width:${width}px;height:${height}px`;
-    const nodes = graph.boxes.map(({ node }, at) => ({ id: node.name, label: node.name, x: (at % 70) * 200, y: Math.floor(at / 70) * 120 }));
+    const nodes = graph.boxes.map(({ node }, at) => ({
+      id: node.name,
+      label: node.name,
+      x: (at % 70) * 200,
+      y: Math.floor(at / 70) * 120,
+    }));
     const edges = graph.edges.map((own) => ({ from: own.source, to: own.target }));
     const options = { physics: false, layout: { improvedLayout: false }, edges: { smooth: false } };
     const network = new vis.Network(holder, { nodes, edges }, options);

@@ -8,6 +8,7 @@ from designer.accounts.setup import new_link
 from tests.support.clients import Client
 
 CLOUDS = "clouds: {c: {auth: {auth_url: 'https://cloud.example', username: u, password: sesame}}}"
+LAUNCH = {"version": "versions", "target": "rehearsal", "name": "t", "values": {}}
 ADD = [{"op": "add_resource", "type": "OS::Heat::None"}]
 
 
@@ -68,7 +69,7 @@ def test_another_projects_admin_finds_nothing(admin, ids):
         ("editor", "POST", "drafts/{drafts}/edits", {"revision": 1, "operations": ADD}),
         ("editor", "POST", "drafts/{drafts}/layout", {"positions": {}}),
         ("editor", "POST", "versions/{versions}/publish", {}),
-        ("deployer", "POST", "deployments", {"version": "versions", "target": "rehearsal", "name": "t", "values": {}}),
+        ("deployer", "POST", "deployments", LAUNCH),
         ("deployer", "POST", "deployments/{deployments}/delete", {}),
         ("admin", "POST", "targets", {"project": "projects", "name": "n", "clouds_yaml": CLOUDS}),
         ("admin", "DELETE", "targets/{targets}", {}),

@@ -79,7 +79,8 @@ def test_a_folder_is_imported_with_its_environment(editor, page, server):
 def test_a_dropped_file_is_imported(editor, page, server):
     page.goto(server.url)
     transfer = page.evaluate_handle(
-        "text => { const own = new DataTransfer(); own.items.add(new File([text], 'a.yaml')); return own }",
+        "text => { const own = new DataTransfer();"
+        "own.items.add(new File([text], 'a.yaml')); return own }",
         hot("resources:\n  dropped: {type: OS::Heat::None}\n"),
     )
     page.get_by_role("region", name="Import").dispatch_event("drop", {"dataTransfer": transfer})

@@ -1,6 +1,9 @@
+import re
 import subprocess
 import sys
+import venv
 
+import pytest
 import requests
 
 from tests.support.designs import ROOT
@@ -34,3 +37,22 @@ def test_manage_py_finds_the_models_migrated():
     assert (
         "No changes" in subprocess.run(command, capture_output=True, text=True, check=True).stdout
     )
+
+
+@pytest.mark.slow
+def test_an_installed_copy_serves_outside_the_checkout(tmp_path):
+    venv.create(tmp_path / "venv", with_pip=True)
+    programs = tmp_path / "venv" / "bin"
+    subprocess.run([programs / "pip", "install", "--quiet", ROOT], check=True)
+    server = Server(tmp_path, [programs / "hotplate"]).create_administrator()
+    try:
+        assets = re.findall(r'(?:src|href)="(/static/[^"]+)', server.http.get(server.url).text)
+        assert any(own.endswith(".js") for own in assets)
+        assert {server.http.get(server.url + own).status_code for own in assets} == {200}
+        design = server.call("POST", "designs", project=server.project, example="three-tier")
+        launch = {"version": design["head"], "name": "s", "values": {"image": "i", "flavor": "f"}}
+        target = server.call("GET", "targets")[0]["id"]
+        path = f"deployments/{server.call('POST', 'deployments', target=target, **launch)['id']}"
+        assert until(lambda: server.call("GET", path)["state"] == "rehearsed")
+    finally:
+        server.stop()

@@ -6,7 +6,7 @@ from tests.support.designs import meaning
 
 
 def flatten(files, root):
-    """Each resource and output, with parameters and nested outputs replaced by what they stand for."""
+    """Each resource and output, with the values of parameters and nested outputs put in."""
     resources = {}
     outputs = _Level(files, root, None, resources).walk()
     return resources, outputs

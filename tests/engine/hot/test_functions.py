@@ -13,6 +13,8 @@ outputs:
   o:
     value: """
 
+TEN_BY_TEN = {key: list("abcdefghij") for key in "ABCDEFGHIJ"}
+
 
 def value_of(call):
     found = analyse(HEAD + call)
@@ -49,10 +51,7 @@ def test_known_inputs_give_heats_result(call, value):
         ("{get_param: open}", "number"),
         ("{str_replace: {template: a, params: {a: {get_param: open}}}}", "string"),
         ("{yaql: {expression: 'range(0, 100000000).sum()'}}", "any"),
-        (
-            f"{{repeat: {{for_each: {dict.fromkeys('ABCDEFGHIJ', list('abcdefghij'))}, template: A}}}}",
-            "list",
-        ),
+        (f"{{repeat: {{for_each: {TEN_BY_TEN}, template: A}}}}", "list"),
     ],
 )
 def test_what_is_open_or_too_costly_keeps_only_its_kind(call, kind):

@@ -29,7 +29,8 @@ def test_a_target_is_asked_about_members_of_groups_and_plug_ins():
               count: 3
               resource_def:
                 type: OS::Nova::Server
-                properties: {image: i, flavor: small, availability_zone: z9, networks: [{network: n}]}
+                properties:
+                  {image: i, flavor: small, availability_zone: z9, networks: [{network: n}]}
           record: {type: Acme::Dns::Record}
           disk: {type: OS::Cinder::Volume, properties: {size: 1}}
         """,

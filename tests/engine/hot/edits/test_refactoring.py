@@ -26,7 +26,8 @@ NESTED = bundle(
             outputs:
               zone: {value: {get_attr: [volume, availability_zone]}}
         """),
-        "env.yaml": "parameters:\n  size: 3\nresource_registry:\n  resources:\n    disk: {hooks: pre-create}\n",
+        "env.yaml": "parameters:\n  size: 3\nresource_registry:\n"
+        "  resources:\n    disk: {hooks: pre-create}\n",
     },
 )
 
