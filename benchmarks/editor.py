@@ -20,7 +20,7 @@ _VIS = _HERE.parent / "static/node_modules/vis-network/standalone/umd/vis-networ
 def run(server: Server, shape: Callable[[int], str]) -> None:
     with sync_playwright() as playwright:
         context = chromium.context(chromium.launch(playwright), server)
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(60_000)
         context.add_init_script(_PROBES)
         page = context.new_page()
         page.goto(server.url, wait_until="networkidle")

@@ -7,8 +7,11 @@ new PerformanceObserver((list) => {
 }).observe({ type: "longtask" });
 
 async function until(condition) {
-  do await frame();
-  while (!condition());
+  const deadline = performance.now() + 60_000;
+  do {
+    await frame();
+    if (performance.now() > deadline) throw new Error(`Never true: ${condition}`);
+  } while (!condition());
   await painted();
   return performance.now();
 }
@@ -32,12 +35,9 @@ window.probes = {
     const everywhere = () =>
       document.querySelector(`svg[data-name="${name}"]`) &&
       document.querySelector(".panel h2")?.textContent === name;
-    this.shown = new Promise((done) => {
-      addEventListener("keydown", async (key) => done((await until(everywhere)) - key.timeStamp), {
-        once: true,
-        capture: true,
-      });
-    });
+    this.shown = new Promise((done) =>
+      addEventListener("keydown", done, { once: true, capture: true }),
+    ).then(async (key) => (await until(everywhere)) - key.timeStamp);
   },
 
   async panOurs() {

@@ -88,6 +88,7 @@ class ViewSerializer(s.Serializer[Any]):
         allow_blank=True,
         help_text="The last graph's token, to get only its changes.",
     )
+    node = s.CharField(required=False, allow_blank=True, help_text="A node's id, to get its form.")
     target = s.IntegerField(required=False, max_value=2**62, help_text="A target to check against.")
 
 

@@ -60,9 +60,8 @@ class DraftView(View):
 
 def _state(session: Session, given: dict[str, Any], *, texts: bool) -> Response:
     draft, files = session.draft, session.files
-    shown = pictures.picture(
-        draft, given.get("file", ""), given.get("known", ""), session.cloud, files
-    )
+    view = {name: given.get(name, "") for name in ("file", "known", "node")}
+    shown = pictures.picture(draft, cloud=session.cloud, files=files, **view)
     state = DraftState(
         draft.revision,
         draft.last_request,

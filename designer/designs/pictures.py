@@ -10,6 +10,7 @@ from typing import NamedTuple
 from designer.designs import storage
 from designer.designs.models import Contents, Draft, Version
 from designer.engine.hot import discovery, graph, template
+from designer.engine.hot.assist.forms import FormField, Forms
 from designer.engine.hot.categories import category
 from designer.engine.hot.check import Analysis, check
 from designer.engine.hot.cloud import Cloud
@@ -79,6 +80,8 @@ class Picture(NamedTuple):
     """Null while the file cannot be read as a template."""
     outline: Outline | None
     positions: dict[str, list[float]]
+    form: FormField | None
+    """Of the node that was asked for, so that the panel follows an edit in the same reply."""
 
 
 _sent: Cache[tuple[object, dict[str, Box], set[Edge]]] = Cache(300_000)
@@ -107,6 +110,7 @@ def picture(
     known: str = "",
     cloud: Cloud | None = None,
     files: Mapping[str, File] | None = None,
+    node: str = "",
 ) -> Picture:
     files = files or storage.files_of(contents)
     file = file if file in files else contents.root
@@ -142,7 +146,16 @@ def picture(
             for box in (change.boxes if change else ())
             if box.id in contents.positions
         },
+        _form(contents, analysis, stack, node) if stack and node else None,
     )
+
+
+def _form(contents: Contents, analysis: Analysis, stack: Stack, node: str) -> FormField | None:
+    own = stack.template
+    for name, id in contents.identities[own.path]["present"].items():
+        if id == node:
+            return Forms(analysis, own.path, stack).at([own.words.resources, name])
+    return None
 
 
 def _outline(stack: Stack) -> Outline:

@@ -12,6 +12,7 @@ import { Maximize, ZoomIn, ZoomOut } from "lucide-react";
 import {
   type ReactNode,
   type Ref,
+  useEffect,
   useImperativeHandle,
   useLayoutEffect,
   useMemo,
@@ -168,10 +169,17 @@ function Surface(props: CanvasProps) {
     steered.current = true;
     look({ zoom, x: width / 2 - x * zoom, y: height / 2 - y * zoom });
   };
+  // A node is looked for only once the layout has put it somewhere.
+  const [sought, seek] = useState<string | null>(null);
+  useEffect(() => {
+    if (sought === null || !laidOut || busy || !width) return;
+    reveal(sought);
+    seek(null);
+  });
   useImperativeHandle(props.handle, () => ({
     scene,
     fit,
-    reveal,
+    reveal: seek,
     toggle,
     place,
     tidy: () => {

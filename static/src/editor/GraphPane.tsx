@@ -50,10 +50,7 @@ export function GraphPane() {
 
   useEffect(() => {
     const [id] = selected;
-    if (!id || session.state.origin === "canvas") return;
-    // A new node may still be moved by the layout.
-    const timer = setTimeout(() => session.canvas.current?.reveal(id), 250);
-    return () => clearTimeout(timer);
+    if (id && session.state.origin !== "canvas") session.canvas.current?.reveal(id);
   }, [selected, session]);
 
   const drop = async (event: React.DragEvent) => {

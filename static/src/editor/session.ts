@@ -89,7 +89,11 @@ export class Session {
       epoch: 0,
     }));
     this.sync = new Sync(design.id, user, {
-      view: () => ({ ...this.where(), known: this.state.graph?.token ?? "" }),
+      view: () => ({
+        ...this.where(),
+        known: this.state.graph?.token ?? "",
+        node: this.state.selected.size === 1 ? [...this.state.selected][0] : "",
+      }),
       onState: (draft) => this.show(draft),
       onStatus: (status, problem) => this.set({ status, problem }),
       onText: (file, changes) => this.onText(file, changes),
@@ -113,12 +117,18 @@ export class Session {
     return { params: { path: { id: this.design.id }, query: { ...this.where(file), ...query } } };
   }
 
+  formKey(revision: number | undefined, file: string, path: Path) {
+    return ["form", this.design.id, revision, file, path, this.state.target];
+  }
+
   private show(draft: DraftState) {
     const { picture } = draft;
     const old = this.state;
     const exists = (path: string) => picture.files.some((own) => own.path === path);
     // The user has opened another template since this was asked for.
     if (picture.file !== old.template && exists(old.template)) return this.set({ draft });
+    const { file, form } = picture;
+    if (form) queries.setQueryData(this.formKey(draft.revision, file, form.path), { file, form });
     const same = picture.file === old.template;
     const graph = picture.graph ? applyChange(old.graph, picture.graph) : same ? old.graph : null;
     const kept = [...old.selected].filter((id) => graph?.boxes.has(id));

@@ -9,7 +9,7 @@ export type Status = "saved" | "saving" | "offline" | "refused";
 
 export interface Watcher {
   /** Which picture to ask for. */
-  view(): { file: string; known: string; target?: number };
+  view(): { file: string; known: string; node?: string; target?: number };
   onState(state: DraftState): void;
   onStatus(status: Status, problem: string): void;
   /** The text changed other than by typing. */

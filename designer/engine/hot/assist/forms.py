@@ -78,6 +78,8 @@ class Forms:
 
     def at(self, path: Path) -> FormField:
         form = self._build(self.schema.at(path), list(path), child(self.document.root, *path))
+        if len(path) == 2 and (pair := entries(child(self.document.root, path[0])).get(form.name)):
+            form.line = self.document.lines.position(self.document.span(pair.key)[0])[0]
         resource = self.stack.resources.get(str(path[1])) if self.stack and len(path) == 2 else None
         if resource and resource.header.type and path[0] == "resources":
             form.help = help.for_type(resource.header.type.name)

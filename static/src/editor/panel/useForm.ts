@@ -15,14 +15,14 @@ export function useForm() {
   const session = useSession();
   const path = useEditor(useShallow(pathOf));
   const revision = useEditor((state) => state.draft?.revision);
-  const target = useEditor((state) => state.target);
+  useEditor((state) => state.target);
   const file = useEditor(({ draft, file, template }) =>
     draft?.picture.files.some((own) => own.path === file && own.role === "environment")
       ? file
       : template,
   );
   const query = useQuery({
-    queryKey: ["form", session.design.id, revision, file, path, target],
+    queryKey: session.formKey(revision, file, path),
     queryFn: async () => {
       const body = { ...session.where(file), path };
       return {

@@ -110,24 +110,17 @@ export function TextPane() {
     view.dispatch(setDiagnostics(view.state, shown));
   }, [view, diagnostics, notes, file, session]);
 
-  const [first, last] = form?.path.length ? [form.line, form.end_line] : [0, 0];
+  const [line, last] = form?.path.length ? [form.line, form.end_line] : [0, 0];
   useEffect(() => {
     if (!view || !current) return;
     const { doc } = view.state;
-    // A block starts on the line below its name.
-    const line =
-      first > 1 &&
-      first <= doc.lines &&
-      /:\s*(#.*)?$/.test(doc.line(first - 1).text) &&
-      !/^\S/.test(doc.line(first - 1).text)
-        ? first - 1
-        : first;
+
     const scroll = line && session.state.origin !== "text" && !view.hasFocus;
     const reveal = scroll
       ? [EditorView.scrollIntoView(offsetOf(doc, line, 1), { y: "start", yMargin: 80 })]
       : [];
     view.dispatch({ effects: [choose.of(line ? [line, last] : null), ...reveal] });
-  }, [view, first, last, current, session]);
+  }, [view, line, last, current, session]);
 
   useEffect(() => {
     if (!view?.dom.isConnected || jump?.file !== file) return;
