@@ -70,8 +70,8 @@ export async function layOutInParts(diagram: Diagram): Promise<Layout> {
         "elk.layered.nodePlacement.strategy": "SIMPLE",
       },
       children: items.map((item, at) => ({ id: item.id, ...sizes[at] })),
-      edges: [...(ties.get(parent) ?? [])].map(([id, [a, b]]) => ({
-        id,
+      edges: backbone([...(ties.get(parent)?.values() ?? [])]).map(([a, b]) => ({
+        id: `${b}>${a}`,
         sources: [a],
         targets: [b],
       })),
@@ -87,6 +87,30 @@ export async function layOutInParts(diagram: Diagram): Promise<Layout> {
 
   await arrange("");
   return { places, routes: new Map() };
+}
+
+/**
+ * ELK's time grows with each layer that a line crosses. Of many ties, each node keeps only the one
+ * that decides its layer.
+ */
+function backbone(ties: [string, string][]): [string, string][] {
+  if (ties.length <= 200) return ties;
+  const users = Map.groupBy(ties, ([needed]) => needed);
+  const waiting = new Map(
+    [...Map.groupBy(ties, ([, user]) => user)].map(([id, own]) => [id, own.length]),
+  );
+  const ready = [...users.keys()].filter((id) => !waiting.has(id));
+  const kept: [string, string][] = [];
+  for (const id of ready) {
+    for (const tie of users.get(id) ?? []) {
+      const left = (waiting.get(tie[1]) ?? 0) - 1;
+      waiting.set(tie[1], left);
+      if (left > 0) continue;
+      kept.push(tie);
+      ready.push(tie[1]);
+    }
+  }
+  return kept;
 }
 
 /** ELK leaves room for routes that are not drawn. This closes up empty columns and rows. */

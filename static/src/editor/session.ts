@@ -128,7 +128,9 @@ export class Session {
     // The user has opened another template since this was asked for.
     if (picture.file !== old.template && exists(old.template)) return this.set({ draft });
     const { file, form } = picture;
-    if (form) queries.setQueryData(this.formKey(draft.revision, file, form.path), { file, form });
+    const [subject] = old.selected;
+    if (form)
+      queries.setQueryData(this.formKey(draft.revision, file, form.path), { file, form, subject });
     const same = picture.file === old.template;
     const graph = picture.graph ? applyChange(old.graph, picture.graph) : same ? old.graph : null;
     const kept = [...old.selected].filter((id) => graph?.boxes.has(id));

@@ -116,7 +116,7 @@ function Entry({ form }: { form: FormField }) {
 }
 
 function Content() {
-  const { form, file, error } = useForm();
+  const { form, file, identity, error } = useForm();
   const count = useEditor((state) => state.selected.size);
   const resources = useEditor((state) => state.outline?.sections.resources);
   const isTemplate = useEditor((state) => state.template === file);
@@ -132,7 +132,7 @@ function Content() {
   }
   if (!form) return error && <Hint>{error.message}</Hint>;
   return (
-    <FormFile value={file} key={[file, ...form.path].join("\n")}>
+    <FormFile value={file} key={identity}>
       {form.path.length === 0 ? (
         <Fields>
           {isTemplate && (

@@ -25,8 +25,10 @@ export function useForm() {
     queryKey: session.formKey(revision, file, path),
     queryFn: async () => {
       const body = { ...session.where(file), path };
+      const [subject] = session.state.selected;
       return {
         file,
+        subject,
         form: await call(
           api.POST("/api/v1/drafts/{id}/form/", { ...byId(session.design.id), body }),
         ),
@@ -39,6 +41,8 @@ export function useForm() {
   return {
     form: query.data?.form,
     file: query.data?.file ?? file,
+    /** Stays the same through a rename. */
+    identity: [query.data?.file, query.data?.subject ?? query.data?.form.path].join("\n"),
     current: !query.isPlaceholderData,
     error: query.error,
   };

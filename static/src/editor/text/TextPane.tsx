@@ -41,7 +41,10 @@ function createView(session: Session, file: string, isYaml: boolean, parent: HTM
     if (!update.selectionSet) return;
     clearTimeout(timer);
     // While the text is broken there is nothing to select, and the problem is already shown.
-    timer = window.setTimeout(() => selectAtCursor(session, view, file).catch(() => {}), 150);
+    timer = window.setTimeout(
+      () => selectAtCursor(session, view, file).catch(() => {}),
+      update.docChanged ? 400 : 150,
+    );
   };
   const view: EditorView = new EditorView({
     parent,
