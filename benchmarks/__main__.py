@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import argparse
+import shlex
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -13,16 +15,26 @@ parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("parts", nargs="*", default=["checking", "editor"])
 parser.add_argument("--shape", action="append", choices=shapes.SHAPES)
 parser.add_argument("--heat", help="a command that runs Heat's validation on a file")
+parser.add_argument("--generator", help="a command that prints a template of {size} resources")
 arguments = parser.parse_args()
+
+
+def generated(size: int) -> str:
+    return subprocess.check_output(shlex.split(arguments.generator.format(size=size)), text=True)
+
+
+chosen = {name: shapes.SHAPES[name] for name in arguments.shape or shapes.SHAPES}
+if arguments.generator:
+    chosen["generator"] = generated
 
 with tempfile.TemporaryDirectory() as folder:
     server = Server(Path(folder)).create_administrator()
     try:
-        for name in arguments.shape or shapes.SHAPES:
+        for name, shape in chosen.items():
             print(f"\n{name}")
             if "checking" in arguments.parts:
-                checking.run(server, shapes.SHAPES[name], arguments.heat)
+                checking.run(server, shape, arguments.heat)
             if "editor" in arguments.parts:
-                editor.run(server, shapes.SHAPES[name])
+                editor.run(server, shape)
     finally:
         server.stop()

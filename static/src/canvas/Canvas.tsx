@@ -46,6 +46,7 @@ import { useTiles } from "./useTiles";
 
 const FAR_BELOW = 0.4;
 const ALWAYS_NEAR = 100;
+const MOST_LINES = 250;
 const MIN_ZOOM = 0.005;
 const TYPES = { tile: Tile };
 
@@ -123,10 +124,15 @@ function Surface(props: CanvasProps) {
     () => (area ? [...scene.shapes.values()].filter((own) => overlaps(own, area)) : []),
     [scene, area],
   );
-  const curves = useMemo(
-    () => scene.curves.filter((own) => area && overlaps(own.bounds, area)),
-    [scene, area],
-  );
+  const curves = useMemo(() => {
+    const near = scene.curves.filter((own) => area && overlaps(own.bounds, area));
+    if (near.length <= MOST_LINES) return near;
+    // In a crowd, lines that leave the area are drawn only for what is selected.
+    const here = new Set(shapes.map((own) => own.id));
+    return near.filter(
+      ({ from, to }) => (here.has(from) && here.has(to)) || selected.has(from) || selected.has(to),
+    );
+  }, [scene, area, shapes, selected]);
   const cards = useMemo(() => shapes.filter((own) => own.fold !== "open"), [shapes]);
   const focus = useMemo(
     () => (props.focused && selected.size ? neighbours(scene, selected) : null),

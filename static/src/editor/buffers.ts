@@ -5,9 +5,18 @@ import type { Operation, Schemas } from "../api/client";
 const ASTRAL = /[\ud800-\udbff]/;
 export const toText = (text: string) => Text.of(text.split("\n"));
 
+const astral = new WeakMap<Text, boolean>();
+
+/** Revisions share most of their pieces, so a keystroke looks at only a few. */
+function hasAstral(doc: Text): boolean {
+  if (!astral.has(doc))
+    astral.set(doc, doc.children?.some(hasAstral) ?? ASTRAL.test(doc.toString()));
+  return astral.get(doc) === true;
+}
+
 /** The server counts code points, and the browser UTF-16 units. */
-export function toPoints(text: string, units: number): number {
-  return ASTRAL.test(text) ? [...text.slice(0, units)].length : units;
+export function toPoints(doc: Text, units: number): number {
+  return hasAstral(doc) ? [...doc.sliceString(0, units)].length : units;
 }
 
 export function toUnits(text: string, points: number): number {
@@ -53,7 +62,7 @@ export class Buffer {
   send(file: string): Operation[] {
     this.sending = this.sending.compose(this.unsent);
     this.unsent = ChangeSet.empty(this.text.length);
-    const before = this.sending.empty ? "" : this.synced.toString();
+    const before = this.synced;
     const splices: Operation[] = [];
     this.sending.iterChanges((from, to, _a, _b, text) => {
       const [start, end] = [toPoints(before, from), toPoints(before, to)];
@@ -80,9 +89,9 @@ export class Buffer {
 
   changesOf(splices: Schemas["Splice"][]): ChangeSet {
     let [doc, all] = [this.synced, ChangeSet.empty(this.synced.length)];
-    const plain = !ASTRAL.test(doc.toString() + splices.map((own) => own.text).join(""));
+
     for (const { start, end, text } of splices) {
-      const whole = plain ? "" : doc.toString();
+      const whole = hasAstral(doc) ? doc.toString() : "";
       const step = ChangeSet.of(
         { from: toUnits(whole, start), to: toUnits(whole, end), insert: text },
         doc.length,

@@ -19,10 +19,7 @@ async function selectAtCursor(session: Session, view: EditorView, file: string) 
   const { doc, selection } = view.state;
   const line = doc.lineAt(selection.main.head);
   // In the indentation, the cursor means what the line starts with.
-  const offset = toPoints(
-    doc.toString(),
-    Math.max(selection.main.head, line.from + line.text.search(/\S/)),
-  );
+  const offset = toPoints(doc, Math.max(selection.main.head, line.from + line.text.search(/\S/)));
   const body = { ...session.where(), offset };
   const form = await call(
     api.POST("/api/v1/drafts/{id}/form/", { ...byId(session.design.id), body }),

@@ -1,5 +1,5 @@
 import { autocompletion, type CompletionContext } from "@codemirror/autocomplete";
-import type { Extension } from "@codemirror/state";
+import type { Extension, Text } from "@codemirror/state";
 import { EditorView, hoverTooltip, keymap } from "@codemirror/view";
 import { api, call } from "../../api/client";
 import { toPoints, toUnits } from "../buffers";
@@ -7,12 +7,12 @@ import type { Session } from "../session";
 
 /** Completion, hover help and go to definition. The server knows the language; this only asks. */
 export function assistance(session: Session, file: string): Extension {
-  const at = async (text: string, position: number) => {
+  const at = async (text: Text, position: number) => {
     await session.sync.flush();
     return session.about({ offset: toPoints(text, position) }, file);
   };
   const hintAt = async (view: EditorView, position: number) => {
-    const asked = at(view.state.doc.toString(), position).then((query) =>
+    const asked = at(view.state.doc, position).then((query) =>
       call(api.GET("/api/v1/drafts/{id}/hint/", query)),
     );
     return (await asked.catch(() => null))?.hint;
@@ -25,14 +25,14 @@ export function assistance(session: Session, file: string): Extension {
   };
   const complete = async (context: CompletionContext) => {
     if (!context.explicit && !context.matchBefore(/\w$|(get_\w+:|type:|,) $|::$/)) return null;
-    const text = context.state.doc.toString();
+    const text = context.state.doc;
     const asked = at(text, context.pos).then((query) =>
       call(api.GET("/api/v1/drafts/{id}/completions/", query)),
     );
     const found = await asked.catch(() => null);
     return (
       found && {
-        from: toUnits(text, found.start),
+        from: toUnits(text.toString(), found.start),
         validFor: /^[\w:./-]*$/,
         options: found.options.map((own) => ({
           label: own.label,
