@@ -30,11 +30,13 @@ if arguments.generator:
 with tempfile.TemporaryDirectory() as folder:
     server = Server(Path(folder)).create_administrator()
     try:
-        for name, shape in chosen.items():
-            print(f"\n{name}")
-            if "checking" in arguments.parts:
-                checking.run(server, shape, arguments.heat)
-            if "editor" in arguments.parts:
-                editor.run(server, shape)
+        # Checking goes first: a child's peak memory starts at this process's, which grows later.
+        for part in sorted(arguments.parts):
+            for name, shape in chosen.items():
+                print(f"\n{part}: {name}")
+                if part == "checking":
+                    checking.run(server, shape, arguments.heat)
+                else:
+                    editor.run(server, shape)
     finally:
         server.stop()

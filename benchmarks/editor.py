@@ -27,7 +27,7 @@ def run(server: Server, shape: Callable[[int], str]) -> None:
         for size in (20, 1000, 5000):
             # A comment in each resource, so that the server has parsed none of this before.
             design = server.design(
-                {"main.yaml": shape(size).replace("    type:", f"    # {size}\n    type:")}
+                {"main.yaml": shape(size).replace("\n    type:", f"\n    # {size}\n    type:")}
             )
             page.goto(f"{server.url}/designs/{design}", wait_until="commit")
             drawn, frozen = page.evaluate("probes.opened()")
