@@ -65,6 +65,8 @@ def import_design(
     bundle.check(files)
     declared = manifest.read(files)
     files = {path: file for path, file in files.items() if path != manifest.NAME}
+    while root not in files and "/" in root:  # it may be named with the folders that wrapped it
+        root = root.partition("/")[2]
     root = root or declared.root or find_root(files)
     environments = declared.environments
     if environments is None:

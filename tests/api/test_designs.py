@@ -162,3 +162,9 @@ def test_the_engine_works_on_files_in_a_request(admin):
         "depends_on: c"
         in admin.call("POST", "edit", files=files, operations=[RENAME])["files"]["main.yaml"]
     )
+
+
+@pytest.mark.parametrize("root", ["wrap/sub/b.yaml", "sub/b.yaml"])
+def test_a_root_is_named_with_or_without_the_wrapping_folder(admin, root):
+    design = admin.upload({"wrap/a.yaml": TEXT, "wrap/sub/b.yaml": TEXT}, root=root).json()
+    assert admin.draft(design)["picture"]["root"] == "sub/b.yaml"

@@ -26,12 +26,12 @@ class Client:
         assert reply.status_code == status, reply.content
         return reply.json()
 
-    def upload(self, files, path="designs"):
+    def upload(self, files, path="designs", **more):
         uploads = [
             SimpleUploadedFile("f", own if isinstance(own, bytes) else own.encode())
             for own in files.values()
         ]
-        body = {"project": self.project, "files": uploads, "paths": list(files)}
+        body = {"project": self.project, "files": uploads, "paths": list(files)} | more
         return self.http.post(f"/api/v1/{path}/", body, format="multipart")
 
     def design(self, text):

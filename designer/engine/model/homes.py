@@ -38,4 +38,12 @@ def homes(graph: Graph) -> dict[str, str]:
     for name in [own for category in _FOLLOW_THEIR_USERS for own in by_category[category]]:
         if name not in home and len(theirs := {home.get(own, "") for own in users[name]}) == 1:
             home[name] = theirs.pop()
+    # What stands between two nodes of one network would need lines that loop round it.
+    outside = {node.name for node in graph.nodes if node.category not in ("network", "router")}
+    outside -= home.keys()
+    for source, target, _, _, _ in graph.edges:
+        if source in outside and target in home:
+            outside.remove(source)
+            if {home[own] for own in users[source] if own in home} == {home[target]}:
+                home[source] = home[target]
     return {name: box for name, box in home.items() if box and name not in boxes}

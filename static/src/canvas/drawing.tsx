@@ -50,7 +50,7 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
     stroke: ring ?? (open ? colour : theme.border),
   };
   return (
-    <g opacity={node.enabled ? 1 : 0.6} fontFamily={FONT}>
+    <g opacity={node.enabled ? 1 : 0.72} fontFamily={FONT}>
       <title>{`${node.name}: ${node.type}`}</title>
       {shape.fold === "closed" && (
         <rect {...frame} x={4} y={4} fill={theme.card} stroke={theme.border} />

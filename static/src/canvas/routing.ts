@@ -1,7 +1,17 @@
 import type { ElkExtendedEdge, ElkNode } from "elkjs/lib/elk-api";
 import type { Diagram, Tie } from "./diagram";
 import { childrenOf, type Layout, layoutEngine } from "./layout";
-import { CARD, HEADER, labelOf, PAD, type Point, type Rect, sceneOf } from "./scene";
+import {
+  around,
+  CARD,
+  HEADER,
+  labelOf,
+  overlaps,
+  PAD,
+  type Point,
+  type Rect,
+  sceneOf,
+} from "./scene";
 
 /** About the shape of the canvas, and of a figure in a document. */
 const ASPECT = 1.3;
@@ -21,10 +31,30 @@ const SPACING = {
 export async function layOutWithRoutes(diagram: Diagram): Promise<Layout> {
   const [across, down] = await Promise.all([arrange(diagram, "RIGHT"), arrange(diagram, "DOWN")]);
   const extent = ({ width = 0, height = 0 }: ElkNode) => Math.max(width / ASPECT, height, 600);
-  return read(diagram, extent(across) <= extent(down) ? across : down);
+  if (extent(across) <= extent(down)) return read(diagram, across);
+  const layout = read(diagram, down);
+  const crossed = crossedTitles(diagram, layout);
+  return crossed.size ? read(diagram, await arrange(diagram, "DOWN", crossed)) : layout;
 }
 
-function arrange(diagram: Diagram, direction: string) {
+/** Lines that go down enter a container by its header. These would run through its name. */
+function crossedTitles(diagram: Diagram, { places, routes }: Layout) {
+  const steps = [...routes.values()].flatMap(({ points }) =>
+    points.slice(1).map((to, at) => around([points[at] ?? to, to])),
+  );
+  const widths = new Map<string, number>();
+  for (const { id, fold, box, x, y } of sceneOf(diagram, places).shapes.values()) {
+    const width = 56 + 7.5 * Math.max(box.node.name.length, 8);
+    if (
+      fold === "open" &&
+      steps.some((step) => overlaps(step, { x, y, width, height: CARD.height }))
+    )
+      widths.set(id, Math.round(width));
+  }
+  return widths;
+}
+
+function arrange(diagram: Diagram, direction: string, margins?: Map<string, number>) {
   const children = childrenOf(diagram);
   const nodesIn = (parent: string): ElkNode[] =>
     (children.get(parent) ?? []).map(({ id }) => ({
@@ -35,7 +65,7 @@ function arrange(diagram: Diagram, direction: string) {
       ports: children.has(id) ? [] : [{ id: `${id}:trunk` }],
       layoutOptions: {
         ...SPACING,
-        "elk.padding": `[top=${HEADER},left=${PAD},bottom=${PAD},right=${PAD}]`,
+        "elk.padding": `[top=${HEADER},left=${margins?.get(id) ?? PAD},bottom=${PAD},right=${PAD}]`,
       },
     }));
   const edge = (tie: Tie): ElkExtendedEdge => {

@@ -101,7 +101,8 @@ export function sceneOf(diagram: Diagram, places: Places, routes?: Routes): Scen
 }
 
 const isAt = (a: Point, b: Point) => a.x === b.x && a.y === b.y;
-const around = (points: Point[]) => union(points.map((own) => ({ ...own, width: 1, height: 1 })));
+export const around = (points: Point[]) =>
+  union(points.map((own) => ({ ...own, width: 1, height: 1 })));
 
 /** The middle goes, since names tend to differ at their ends. */
 export function shorten(text: string, most: number) {

@@ -4,7 +4,15 @@ import { Spotlight, type SpotlightActionData } from "@mantine/spotlight";
 import { Ellipsis, type LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { IconButton } from "../ui/parts";
-import { available, COMMANDS, type Command, type CommandName, keyLabel, perform } from "./commands";
+import {
+  available,
+  COMMANDS,
+  type Command,
+  type CommandName,
+  keyLabel,
+  perform,
+  search,
+} from "./commands";
 import { useEditor, useSession } from "./session";
 
 const ALL: Command[] = Object.values(COMMANDS);
@@ -71,8 +79,11 @@ export function CommandMenu({
 /** Where a key or a paste belongs to a field or a dialog, and not to the canvas. */
 function ownerOf(event: Event) {
   const target = event.target as HTMLElement;
+  // A dialog takes a moment to get the focus, and what is typed meanwhile is no command.
   if (
-    target.closest?.("[role=dialog], [role=menu]") ||
+    search.getState().opened ||
+    document.querySelector("[role=dialog]") ||
+    target.closest?.("[role=menu]") ||
     target.matches?.("textarea, select, input:not([type=radio])")
   )
     return "field";
@@ -122,7 +133,7 @@ export function CommandPalette() {
       ].toSpliced(
         0,
         0,
-        ...ALL.filter((own) => available(own, session)).map((own) => ({
+        ...ALL.filter((own) => own !== COMMANDS.palette && available(own, session)).map((own) => ({
           id: own.label,
           label: own.label,
           description: own.keys ? keyLabel(own.keys) : "",
@@ -134,6 +145,7 @@ export function CommandPalette() {
   const label = "Search commands, resources and files";
   return (
     <Spotlight
+      store={search}
       actions={actions}
       onSpotlightOpen={gather}
       shortcut={null}

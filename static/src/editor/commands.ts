@@ -1,4 +1,4 @@
-import { spotlight } from "@mantine/spotlight";
+import { createSpotlight } from "@mantine/spotlight";
 import { type ApiError, api, byId, call } from "../api/client";
 import { queries } from "../api/queries";
 import { exportPicture } from "../canvas/exporting";
@@ -6,6 +6,8 @@ import { type Shape, union } from "../canvas/scene";
 import { ask, complain, confirm, tell } from "../ui/dialogs";
 import { download } from "../ui/files";
 import type { Session } from "./session";
+
+export const [search, spotlight] = createSpotlight();
 
 /** Declared once, for the menus, the command palette and the keyboard. */
 export interface Command {

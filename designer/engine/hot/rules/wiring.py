@@ -66,9 +66,8 @@ def check_lone_index(stack: Stack) -> None:
     """Typically in the template of a group's member, which Heat never looks into."""
     marked = "%index%" in stack.template.source.document.text
     for resource in stack.resources.values() if marked else ():
-        kind = resource.header.type
-        if kind and not kind.template and not resource.is_a("OS::Heat::Value"):
-            for name, value in resource.properties.items():
-                node = child(resource.pair.value, "properties", name)
-                if node and isinstance(value, str) and "%index%" in value and name != "index_var":
+        for name, value in resource.properties.items():
+            if type(value) is str and "%index%" in value and name != "index_var":
+                kind, node = resource.header.type, child(resource.pair.value, "properties", name)
+                if node and kind and not kind.template and not resource.is_a("OS::Heat::Value"):
                     stack.found.add(INDEX, node, _NOT_REPLACED)
