@@ -1,5 +1,5 @@
 import { useComputedColorScheme } from "@mantine/core";
-import { useElementSize } from "@mantine/hooks";
+import { useElementSize, useMergedRef } from "@mantine/hooks";
 import {
   type OnNodesChange,
   ReactFlow,
@@ -90,10 +90,17 @@ function Surface(props: CanvasProps) {
   const { graph, selected, marks, onSelect, onPlug, offered = null } = props;
   const flow = useReactFlow();
   const theme = THEMES[useComputedColorScheme("light", { getInitialValueInEffect: false })];
-  const { ref, width, height } = useElementSize();
+  const element = useRef<HTMLElement>(null);
+  const { ref: measured, width, height } = useElementSize();
+  const ref = useMergedRef(element, measured);
   const { toggled, toggle, nested } = useNested(graph, props.loadNested);
   const diagram = useMemo(() => diagramOf(graph, toggled, nested), [graph, toggled, nested]);
-  const { places, move, tidy, routes, busy } = usePlaces(diagram, props.positions, props.onPlace);
+  const { places, move, tidy, routes, busy } = usePlaces(
+    element,
+    diagram,
+    props.positions,
+    props.onPlace,
+  );
   const scene = useMemo(
     () => sceneOf(diagram, places ?? new Map(), routes),
     [diagram, places, routes],

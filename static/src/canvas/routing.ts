@@ -13,8 +13,7 @@ import {
   sceneOf,
 } from "./scene";
 
-/** About the shape of the canvas, and of a figure in a document. */
-const ASPECT = 1.3;
+export const ASPECTS = { tall: 0.75, wide: 1.4 };
 const SPACING = {
   "elk.spacing.nodeNode": "24",
   "elk.spacing.edgeNode": "14",
@@ -28,13 +27,16 @@ const SPACING = {
 };
 
 /** A small diagram in one piece, with lines that go round the nodes. Across or down, as fits best. */
-export async function layOutWithRoutes(diagram: Diagram): Promise<Layout> {
-  const [across, down] = await Promise.all([arrange(diagram, "RIGHT"), arrange(diagram, "DOWN")]);
-  const extent = ({ width = 0, height = 0 }: ElkNode) => Math.max(width / ASPECT, height, 600);
+export async function layOutWithRoutes(diagram: Diagram, aspect: number): Promise<Layout> {
+  const [across, down] = await Promise.all([
+    arrange(diagram, aspect, "RIGHT"),
+    arrange(diagram, aspect, "DOWN"),
+  ]);
+  const extent = ({ width = 0, height = 0 }: ElkNode) => Math.max(width / aspect, height, 600);
   if (extent(across) <= extent(down)) return read(diagram, across);
   const layout = read(diagram, down);
   const crossed = crossedTitles(diagram, layout);
-  return crossed.size ? read(diagram, await arrange(diagram, "DOWN", crossed)) : layout;
+  return crossed.size ? read(diagram, await arrange(diagram, aspect, "DOWN", crossed)) : layout;
 }
 
 /** Lines that go down enter a container by its header. These would run through its name. */
@@ -54,7 +56,12 @@ function crossedTitles(diagram: Diagram, { places, routes }: Layout) {
   return widths;
 }
 
-function arrange(diagram: Diagram, direction: string, margins?: Map<string, number>) {
+function arrange(
+  diagram: Diagram,
+  aspect: number,
+  direction: string,
+  margins?: Map<string, number>,
+) {
   const children = childrenOf(diagram);
   const nodesIn = (parent: string): ElkNode[] =>
     (children.get(parent) ?? []).map(({ id }) => ({
@@ -85,7 +92,7 @@ function arrange(diagram: Diagram, direction: string, margins?: Map<string, numb
     layoutOptions: {
       ...SPACING,
       "elk.direction": direction,
-      "elk.aspectRatio": String(ASPECT),
+      "elk.aspectRatio": String(aspect),
       "elk.hierarchyHandling":
         nested && diagram.ties.length ? "INCLUDE_CHILDREN" : "SEPARATE_CHILDREN",
       "elk.json.edgeCoords": "ROOT",

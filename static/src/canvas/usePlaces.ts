@@ -1,19 +1,39 @@
-import { useCallback, useEffect, useMemo, useRef, useState } from "react";
+import { type RefObject, useCallback, useEffect, useMemo, useRef, useState } from "react";
 import { complain } from "../ui/dialogs";
 import type { Diagram } from "./diagram";
-import { fillIn, layOutInParts } from "./layout";
-import { layOutWithRoutes } from "./routing";
-import type { Places, Routes } from "./scene";
+import { fillIn, type Layout, layOutInParts } from "./layout";
+import { ASPECTS, layOutWithRoutes } from "./routing";
+import { type Places, type Routes, sceneOf } from "./scene";
 
 export type Positions = Record<string, number[]>;
 const isSmall = (diagram: Diagram) => diagram.items.size <= 80 && diagram.ties.length <= 160;
-const layOut = (diagram: Diagram) => (isSmall(diagram) ? layOutWithRoutes : layOutInParts)(diagram);
+function layOut(diagram: Diagram, canvas: HTMLElement | null) {
+  const tall = canvas && canvas.clientHeight > canvas.clientWidth;
+  return isSmall(diagram)
+    ? layOutWithRoutes(diagram, ASPECTS[tall ? "tall" : "wide"])
+    : layOutInParts(diagram);
+}
+
+/** Routes are not saved. They are found again for the nodes that were left where they were put. */
+async function routesFor(diagram: Diagram, places: Places) {
+  const tried = await Promise.all(
+    Object.values(ASPECTS).map((own) => layOutWithRoutes(diagram, own)),
+  );
+  const held = ({ routes }: Layout) =>
+    sceneOf(diagram, places, routes).curves.filter((own) => own.route).length;
+  return tried.reduce((best, own) => (held(own) > held(best) ? own : best)).routes;
+}
 
 /**
  * Until someone moves a node, a small diagram is laid out afresh as it changes.
  * After that, every position is theirs, and new nodes only look for room.
  */
-export function usePlaces(diagram: Diagram, saved: Positions, save?: (all: Positions) => void) {
+export function usePlaces(
+  canvas: RefObject<HTMLElement | null>,
+  diagram: Diagram,
+  saved: Positions,
+  save?: (all: Positions) => void,
+) {
   const [manual, setManual] = useState(() =>
     Object.keys(saved).some((id) => diagram.items.has(id)),
   );
@@ -65,7 +85,7 @@ export function usePlaces(diagram: Diagram, saved: Positions, save?: (all: Posit
   useEffect(() => {
     if (wanted === null) return;
     let current = true;
-    layOut(last.current.diagram).then((laid) => {
+    layOut(last.current.diagram, canvas.current).then((laid) => {
       if (!current) return;
       setBase(laid.places);
       setRoutes(laid.routes);
@@ -74,12 +94,12 @@ export function usePlaces(diagram: Diagram, saved: Positions, save?: (all: Posit
     return () => {
       current = false;
     };
-  }, [wanted]);
+  }, [wanted, canvas]);
 
-  // Routes are not saved. They are found again for the nodes that were left where they were put.
   const [restored] = useState(manual && isSmall(diagram));
   useEffect(() => {
-    if (restored) layOut(last.current.diagram).then((laid) => setRoutes(laid.routes), complain);
+    const { diagram, places } = last.current;
+    if (restored && places) routesFor(diagram, places).then(setRoutes, complain);
   }, [restored]);
 
   const move = useCallback(
@@ -93,11 +113,11 @@ export function usePlaces(diagram: Diagram, saved: Positions, save?: (all: Posit
   );
 
   const tidy = useCallback(async () => {
-    const laid = await layOut(last.current.diagram);
+    const laid = await layOut(last.current.diagram, canvas.current);
     setBase(laid.places);
     setRoutes(laid.routes);
     if (manual) persist(laid.places);
-  }, [manual, persist]);
+  }, [manual, persist, canvas]);
 
   return { places, move, tidy, routes, busy: wanted !== null && wanted !== done };
 }
