@@ -14,7 +14,7 @@ from designer.engine.source.editor import Workspace
 from designer.engine.source.files import File
 
 ROOT = Path(__file__).parents[2]
-SHARED = Path(os.environ.get("HOTPLATE_SHARED", ROOT.parent / "shared"))
+SHARED = Path(os.environ.get("HOTPLATE_SHARED", ROOT.parent / "shared")).resolve()
 HEAD = "heat_template_version: 2021-04-16\n"
 
 
