@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from django.utils import timezone
 from rest_framework.authentication import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
 
@@ -13,4 +14,7 @@ class BearerToken(TokenAuthentication):
         token = Token.objects.select_related("user").filter(fingerprint=fingerprint(key)).first()
         if token is None or not token.user.is_active:
             raise AuthenticationFailed("This token is unknown or revoked.")
+        if token.expires <= timezone.now():
+            raise AuthenticationFailed("This token has expired.")
+        token.user.token = token
         return token.user, token

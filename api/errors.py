@@ -11,19 +11,31 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from api.shapes import as_data
+from designer.designs.drafts import BehindError
 from designer.designs.storage import ConflictError
+from designer.designs.vault import SecretsError
+from designer.designs.versions import NeedsReviewError
 from designer.engine.source import limits
 from designer.engine.source.editor import NeedsConfirmationError
 from designer.engine.source.limits import InputError
-from designer.runs.deployments import NotDeployableError
+from designer.runs.deployments import NotApprovedError, NotDeployableError
+
+_CONFLICTS = {
+    NeedsConfirmationError: "confirm",
+    SecretsError: "secrets",
+    BehindError: "behind",
+    NeedsReviewError: "review",
+    NotApprovedError: "approval",
+    ConflictError: "conflict",
+}
 
 
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, TooManyFilesSent | TooManyFieldsSent):
         error = InputError(f"A design holds at most {limits.BUNDLE_FILES:,} files.")
-    if isinstance(error, NeedsConfirmationError | ConflictError):
-        code = "conflict" if isinstance(error, ConflictError) else "confirm"
-        return Response({"detail": str(error), "code": code}, 409)
+    if code := next((code for kind, code in _CONFLICTS.items() if isinstance(error, kind)), None):
+        found = {"secrets": as_data(error.found)} if isinstance(error, SecretsError) else {}
+        return Response({"detail": str(error), "code": code} | found, 409)
     if isinstance(error, InputError):
         body: dict[str, Any] = {"detail": str(error), "code": "invalid"}
         if isinstance(error, NotDeployableError):

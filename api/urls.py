@@ -3,7 +3,7 @@ from django.urls.converters import IntConverter
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 from rest_framework.routers import SimpleRouter
 
-from api.views import accounts, assist, designs, drafts, engine, runs
+from api.views import accounts, assist, designs, drafts, engine, notices, reviews, runs, versions
 
 
 class Id(IntConverter):
@@ -21,7 +21,13 @@ for prefix, view in (
     ("designs", designs.Designs),
     ("drafts", drafts.Drafts),
     ("drafts", assist.Assist),
-    ("versions", designs.Versions),
+    ("versions", versions.Versions),
+    ("requests", reviews.Requests),
+    ("threads", reviews.Threads),
+    ("invitations", accounts.Invitations),
+    ("webhooks", notices.Webhooks),
+    ("notices", notices.Notices),
+    ("audit", notices.Audit),
     ("targets", runs.Targets),
     ("deployments", runs.Deployments),
     ("runs", runs.Runs),

@@ -34,13 +34,17 @@ CSRF_COOKIE_NAME = "hotplate_csrf"
 INSTALLED_APPS = [
     "designer.accounts",
     "designer.designs",
+    "designer.notices",
     "designer.runs",
+    "designer.reviews",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "allauth",
     "allauth.account",
+    "allauth.socialaccount",
+    "allauth.socialaccount.providers.openid_connect",
     "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
@@ -94,6 +98,27 @@ LOGIN_REDIRECT_URL = "/"
 ACCOUNT_ADAPTER = "designer.accounts.adapter.ClosedSignUp"
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_SESSION_REMEMBER = True
+
+OIDC_ISSUER = env.str("HOTPLATE_OIDC_ISSUER", "")
+SOCIALACCOUNT_ADAPTER = "designer.accounts.adapter.SingleSignOn"
+# A link, since the content security policy stops a form from leading to the provider.
+SOCIALACCOUNT_LOGIN_ON_GET = True
+ACCOUNT_UNIQUE_EMAIL = False
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = _public.scheme or "http"
+_SSO = {
+    "provider_id": "sso",
+    "name": env.str("HOTPLATE_OIDC_NAME", "single sign-on"),
+    "client_id": env.str("HOTPLATE_OIDC_CLIENT_ID", ""),
+    "secret": env.str("HOTPLATE_OIDC_SECRET", ""),
+    "settings": {"server_url": OIDC_ISSUER, "oauth_pkce_enabled": True},
+}
+SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_SSO] if OIDC_ISSUER else []}}
+
+SENDS_EMAIL = bool(env.str("HOTPLATE_EMAIL_URL", ""))
+if SENDS_EMAIL:
+    vars().update(env.email_url("HOTPLATE_EMAIL_URL"))
+DEFAULT_FROM_EMAIL = env.str("HOTPLATE_EMAIL_FROM", f"hotplate@{_public.hostname or 'localhost'}")
+EMAIL_TIMEOUT = 20
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [folder for folder in [ASSETS / "static" / "dist"] if folder.is_dir()]

@@ -1,4 +1,5 @@
 import os
+import socket
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -47,3 +48,11 @@ def member(project):
 @pytest.fixture
 def admin(member):
     return member("admin")
+
+
+@pytest.fixture
+def closed_port():
+    """Ours, and refusing every connection."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        yield held.getsockname()[1]

@@ -7,8 +7,18 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 import designer.engine.hot.check  # noqa: F401 - declares the rules
-from designer.accounts.models import AllowedHost, Membership, Project, Role, Token, User
+from designer.accounts.models import (
+    AllowedHost,
+    AuditEntry,
+    Invitation,
+    Membership,
+    Project,
+    Role,
+    Token,
+    User,
+)
 from designer.engine.model.diagnostics import RULES
+from designer.notices.models import Notice, Webhook
 
 
 class Visible(s.PrimaryKeyRelatedField[Any]):
@@ -30,7 +40,7 @@ class UserSerializer(s.ModelSerializer[User]):
 
     class Meta:
         model = User
-        fields = ("id", "username", "password", "is_superuser")
+        fields = ("id", "username", "email", "password", "is_superuser")
 
     def validate_username(self, name: str) -> str:
         if User.objects.filter(username__iexact=name).exists():
@@ -41,13 +51,19 @@ class UserSerializer(s.ModelSerializer[User]):
         return User.objects.create_user(**validated_data)
 
 
+class ProfileSerializer(s.ModelSerializer[User]):
+    class Meta:
+        model = User
+        fields = ("email",)
+
+
 class ProjectSerializer(s.ModelSerializer[Project]):
     role = s.SerializerMethodField()
     ignored_rules = s.ListField(child=s.ChoiceField(sorted(RULES)), required=False)
 
     class Meta:
         model = Project
-        fields = ("id", "name", "ignored_rules", "role")
+        fields = ("id", "name", "ignored_rules", "approvals", "role")
 
     @extend_schema_field(s.ChoiceField(Role.values))
     def get_role(self, project: Project) -> str:
@@ -67,9 +83,53 @@ class MemberSerializer(s.ModelSerializer[Membership]):
 class TokenSerializer(s.ModelSerializer[Token]):
     secret = s.CharField(read_only=True, default="", help_text="Only in the reply that creates it.")
 
+    project = Visible(Project, required=False, allow_null=True)
+    days = s.IntegerField(write_only=True, required=False, min_value=1, max_value=366)
+
     class Meta:
         model = Token
-        fields = ("id", "name", "created", "secret")
+        read_only_fields = ("id", "created", "expires")
+        fields = (*read_only_fields, "name", "project", "role", "days", "secret")
+
+
+class InvitationSerializer(s.ModelSerializer[Invitation]):
+    project = Visible(Project)
+    link = s.CharField(read_only=True, default="", help_text="Only in the reply that creates it.")
+
+    class Meta:
+        model = Invitation
+        read_only_fields = ("id", "expires")
+        fields = (*read_only_fields, "project", "name", "role", "link")
+
+
+class WebhookSerializer(s.ModelSerializer[Webhook]):
+    project = Visible(Project)
+    secret = s.CharField(read_only=True, default="", help_text="Only in the reply that creates it.")
+
+    class Meta:
+        model = Webhook
+        read_only_fields = ("id", "problem")
+        fields = (*read_only_fields, "project", "url", "secret")
+
+
+class AuditSerializer(s.ModelSerializer[AuditEntry]):
+    class Meta:
+        model = AuditEntry
+        fields = read_only_fields = (
+            "id",
+            "project",
+            "actor",
+            "action",
+            "subject",
+            "link",
+            "created",
+        )
+
+
+class NoticeSerializer(s.ModelSerializer[Notice]):
+    class Meta:
+        model = Notice
+        fields = read_only_fields = ("id", "text", "link", "created")
 
 
 class AllowedHostSerializer(s.ModelSerializer[AllowedHost]):

@@ -4,17 +4,20 @@ from typing import Any
 
 from rest_framework import serializers as s
 
+from api.etags import etag
 from api.serializers.accounts import Visible
 from api.serializers.operations import Text
 from designer.accounts.models import Project
 from designer.designs import metadata
 from designer.designs.models import Design, Version
+from designer.designs.vault import Handling
 
 
 class DesignSerializer(s.ModelSerializer[Design]):
     tags = s.ListField(child=s.CharField(), max_length=50)
     custom = s.DictField(child=s.CharField(allow_blank=True, max_length=10_000))
     notes_html = s.SerializerMethodField()
+    etag = s.SerializerMethodField(help_text="Send it as If-Match to change the design.")
     head_number = s.IntegerField(source="head.number", read_only=True)
 
     class Meta:
@@ -29,10 +32,14 @@ class DesignSerializer(s.ModelSerializer[Design]):
             "notes_html",
             "custom",
             "head_number",
+            "etag",
         )
 
+    def get_etag(self, design: Design) -> str:
+        return etag(design.name, design.owner, design.tags, design.notes, design.custom)
+
     def get_notes_html(self, design: Design) -> str:
-        return metadata.notes_html(design)
+        return metadata.as_html(design.notes)
 
     def validate_tags(self, tags: list[str]) -> list[str]:
         if not all(map(metadata.is_tag, tags)):
@@ -67,7 +74,40 @@ class UploadSerializer(s.Serializer[Any]):
         }
 
 
-class ImportSerializer(UploadSerializer):
+class SecretsSerializer(s.Serializer[Any]):
+    move_secrets = s.BooleanField(required=False, help_text="Hold them for deployments instead.")
+    keep_secrets = s.BooleanField(required=False, help_text="Save those that are not moved.")
+
+
+def handling(given: dict[str, Any]) -> Handling:
+    return Handling(given.get("move_secrets", False), given.get("keep_secrets", False))
+
+
+class PushSerializer(UploadSerializer, SecretsSerializer):
+    message = s.CharField(max_length=1000)
+    propose = s.BooleanField(required=False)
+
+
+class PurgeSerializer(s.Serializer[Any]):
+    file = s.CharField(trim_whitespace=False)
+    line = s.IntegerField()
+
+
+class CompareSerializer(s.Serializer[Any]):
+    against = Visible(Version, help_text="The older side.")
+
+
+class ChoiceSerializer(s.Serializer[Any]):
+    side = s.ChoiceField(["mine", "theirs", "text"])
+    text = Text(required=False)
+
+
+class MergeSerializer(s.Serializer[Any]):
+    revision = s.IntegerField()
+    choices = s.DictField(child=ChoiceSerializer(), required=False, help_text="By conflict id.")
+
+
+class ImportSerializer(UploadSerializer, SecretsSerializer):
     """Files or a zip, pasted text, or an example. With none of them, an empty design."""
 
     project = Visible(Project)
@@ -80,10 +120,12 @@ class ImportSerializer(UploadSerializer):
 class VersionSerializer(s.ModelSerializer[Version]):
     author = s.CharField(source="author.username", read_only=True)
     published = s.SerializerMethodField()
+    labels = s.ListField(child=s.CharField(max_length=50), max_length=20)
+    etag = s.SerializerMethodField(help_text="Send it as If-Match to change the labels.")
 
     class Meta:
         model = Version
-        fields = (
+        read_only_fields = (
             "id",
             "design",
             "number",
@@ -93,17 +135,23 @@ class VersionSerializer(s.ModelSerializer[Version]):
             "digest",
             "created",
             "published",
+            "approved",
         )
-        read_only_fields = fields
+        fields = (*read_only_fields, "labels", "etag")
+
+    def get_etag(self, version: Version) -> str:
+        return etag(version.labels)
+
+    def update(self, instance: Version, validated_data: dict[str, Any]) -> Version:
+        instance.labels = list(dict.fromkeys(validated_data.get("labels", instance.labels)))
+        instance.save(update_fields=["labels"])
+        return instance
 
     def get_published(self, version: Version) -> bool:
         return hasattr(version, "publication")
 
 
-class SaveSerializer(s.Serializer[Any]):
+class SaveSerializer(SecretsSerializer):
     design = Visible(Design)
     revision = s.IntegerField(help_text="Of the draft that is saved.")
     message = s.CharField(required=False, allow_blank=True, max_length=1000)
-    supersede = s.BooleanField(
-        required=False, help_text="Save although another version is newer than the draft's base."
-    )

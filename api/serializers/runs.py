@@ -52,6 +52,7 @@ class TargetSerializer(s.ModelSerializer[Target]):
             "interface",
             "ca_bundle",
             "limits",
+            "protected",
         )
         validators = ()
 
@@ -84,14 +85,18 @@ class RunSerializer(s.ModelSerializer[Run]):
         read_only_fields = fields
 
 
-class DeploymentSerializer(s.ModelSerializer[Deployment]):
-    version = Visible(Version)
-    target = Visible(Target)
-    name = s.RegexField(
+def stack_name() -> s.RegexField:
+    return s.RegexField(
         r"^[a-zA-Z][a-zA-Z0-9_.-]*\Z",
         max_length=200,
         error_messages={"invalid": "Start with a letter. Use only letters, digits and . - _"},
     )
+
+
+class DeploymentSerializer(s.ModelSerializer[Deployment]):
+    version = Visible(Version)
+    target = Visible(Target)
+    name = stack_name()
     values = s.DictField(
         child=s.JSONField(), help_text="Parameters. Hidden ones are never returned."
     )

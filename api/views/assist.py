@@ -37,18 +37,18 @@ class Hover(NamedTuple):
     hint: cursor.Hint | None
 
 
-class Choice(NamedTuple):
+class Way(NamedTuple):
     id: str
     title: str
 
 
 class Neighbour(NamedTuple):
     type: str
-    way: Choice
+    way: Way
 
 
 class Connections(NamedTuple):
-    existing: dict[str, list[Choice]]
+    existing: dict[str, list[Way]]
     """For each resource that it makes sense to connect to. Any two can use depends_on."""
     new: list[Neighbour]
 
@@ -106,12 +106,12 @@ class Assist(DraftView):
         context, given = self.ask(NamesSerializer)
         source = given["names"][0]
         existing = {
-            name: [Choice(way.id, way.title) for way in ways]
+            name: [Way(way.id, way.title) for way in ways]
             for name, ways in connect.ways_from(context, source).items()
             if len(ways) > 1
         }
         new = [
-            Neighbour(name, Choice(way.id, way.title))
+            Neighbour(name, Way(way.id, way.title))
             for name, way in connect.new_neighbours(context, source)
         ]
         return Response(as_data(Connections(existing, new)))

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework import serializers, viewsets
 
-from designer.accounts.models import User
+from designer.accounts.models import Role, User
 from designer.designs import exporting
 from designer.designs.models import Draft, Version
 from designer.engine.hot.cloud import Cloud
@@ -48,6 +48,26 @@ class View(viewsets.GenericViewSet[Any]):
         checked = serializer(data=data, context={"request": self.request})
         checked.is_valid(raise_exception=True)
         return dict(checked.validated_data)
+
+
+class AdminView(View):
+    """Rows that only a project's admins may see."""
+
+    filters = {"project": "project"}
+
+    def get_queryset(self) -> Any:
+        rows = super().get_queryset()
+        if getattr(self, "swagger_fake_view", False):
+            return rows
+        narrowed = self.user.token and self.user.token.role != Role.ADMIN
+        led = self.user.memberships.filter(role=Role.ADMIN).values("project")
+        return (
+            rows.none()
+            if narrowed
+            else rows
+            if self.user.is_superuser
+            else rows.filter(project__in=led)
+        )
 
 
 def filtered(view: Any) -> Any:

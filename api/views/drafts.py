@@ -11,7 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from api.parsers import BoundedMultiPartParser
-from api.serializers.designs import UploadSerializer
+from api.serializers.designs import MergeSerializer, UploadSerializer
 from api.serializers.operations import (
     EditSerializer,
     PinSerializer,
@@ -21,11 +21,13 @@ from api.serializers.operations import (
 from api.shapes import as_data, shape
 from api.views.base import ZIP, View, cloud_for, download
 from designer.accounts.models import Role
-from designer.designs import drafts, editing, pictures, pinning, storage
+from designer.designs import comparing, drafts, editing, pictures, pinning, storage
 from designer.designs.editing import Session
 from designer.designs.models import Design, Draft
+from designer.engine.hot.merging import Choice, Conflict
 from designer.engine.source import bundle
 from designer.engine.source.files import File, Splice
+from designer.reviews import proposing
 from designer.runs.models import Deployment
 
 
@@ -35,6 +37,10 @@ class DraftState(NamedTuple):
     base: int
     base_number: int
     changed: bool
+    """Since its base, or since the revision of `request` that it was last the same as."""
+    request: int | None
+    """The open change request that it belongs to."""
+    behind: bool
     picture: pictures.Picture
     texts: dict[str, str] | None
     """Every text file, when the draft is opened or its set of files has changed."""
@@ -62,12 +68,15 @@ def _state(session: Session, given: dict[str, Any], *, texts: bool) -> Response:
     draft, files = session.draft, session.files
     view = {name: given.get(name, "") for name in ("file", "known", "node")}
     shown = pictures.picture(draft, cloud=session.cloud, files=files, **view)
+    request = proposing.request_of(draft.proposal)
     state = DraftState(
         draft.revision,
         draft.last_request,
         draft.base_id,
-        draft.base.number,
-        storage.digest(draft, files) != draft.base.digest,
+        draft.base.number or 0,
+        storage.digest(draft, files) != ((request and draft.proposal) or draft.base).digest,
+        request.id if request else None,
+        drafts.upstream(draft) is not None,
         shown,
         {path: own.text for path, own in files.items() if own.is_text} if texts else None,
         session.workspace.splices,
@@ -132,6 +141,21 @@ class Drafts(DraftView):
     def layout(self, _request: Request, pk: int) -> Response:
         drafts.place(self.user, self.draft(), self.read(PositionsSerializer)["positions"])
         return Response(status=204)
+
+    @extend_schema(request=MergeSerializer, responses=shape(Conflict)(many=True))
+    @action(["post"], detail=True)
+    def merge(self, _request: Request, pk: int) -> Response:
+        """Bring in what others saved. While it returns conflicts, nothing has changed."""
+        draft, given = self.draft(), self.read(MergeSerializer)
+        choices = {id: Choice(**own) for id, own in given.get("choices", {}).items()}
+        return Response(as_data(drafts.merge(self.user, draft, given["revision"], choices)))
+
+    @extend_schema(responses=shape(comparing.Report))
+    @action(detail=True)
+    def compare(self, _request: Request, pk: int) -> Response:
+        """With the version that it builds on."""
+        draft = self.draft()
+        return Response(as_data(comparing.report(draft.base, draft)))
 
     @extend_schema(responses=ZIP)
     @action(detail=True)

@@ -15,6 +15,7 @@ from api.serializers.runs import (
     TargetSerializer,
 )
 from api.views.base import View, filtered
+from designer.reviews import launching
 from designer.runs import deployments, targets
 from designer.runs.models import Deployment, Run, Target
 
@@ -69,7 +70,7 @@ class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.Retriev
         return DeploymentDetailSerializer if self.action == "retrieve" else DeploymentSerializer
 
     def perform_create(self, serializer: Any) -> None:
-        serializer.instance = deployments.deploy(self.user, **serializer.validated_data)
+        serializer.instance = launching.deploy(self.user, **serializer.validated_data)
 
     @extend_schema(request=None, responses={202: RunSerializer})
     @action(["post"], detail=True, url_path="delete")

@@ -13,10 +13,11 @@ from django.shortcuts import redirect, render
 from designer.accounts.models import Project, SetupLink, User, fingerprint
 
 
-class _Form(BaseUserCreationForm[User]):
+class NewUserForm(BaseUserCreationForm[User]):
     class Meta:
         model = User
-        fields = ("username",)
+        fields = ("username", "email")
+        labels = {"email": "E-mail address, for notices (optional)"}
 
 
 def new_link() -> str | None:
@@ -31,7 +32,7 @@ def new_link() -> str | None:
 
 def first_administrator(request: HttpRequest, secret: str) -> HttpResponse:
     link = SetupLink.objects.filter(fingerprint=fingerprint(secret))
-    form = _Form(request.POST or None)
+    form = NewUserForm(request.POST or None)
     if not link.exists() or User.objects.filter(is_superuser=True).exists():
         return render(request, "setup.html", status=410)
     if not form.is_valid():

@@ -30,6 +30,19 @@ class Disk:
         return self._files[path]
 
 
+class Below:
+    """Other files, with paths that start at a folder."""
+
+    def __init__(self, files: Files, folder: str) -> None:
+        self._files, self._folder = files, folder or "."
+
+    def get(self, path: str, /) -> File | None:
+        return self._files.get(posixpath.normpath(posixpath.join(self._folder, path)))
+
+    def inside(self, path: str) -> str:
+        return as_posix(os.path.relpath(path, self._folder))
+
+
 class Design(NamedTuple):
     files: Files
     root: str
@@ -54,7 +67,7 @@ def _designs(path: str, environments: Sequence[str]) -> list[Design]:
             raise InputError(f"{own} does not exist.")
     path, given = as_posix(path), [as_posix(own) for own in environments]
     if os.path.isdir(path):
-        return _discover(Disk(), path, _below(path), given)
+        return _discover(Disk(), path, below(path), given)
     if path.lower().endswith(".zip"):
         from designer.engine.source import archive
 
@@ -75,7 +88,7 @@ def one_design(path: str, environments: Sequence[str]) -> Design:
     return first
 
 
-def _below(folder: str) -> list[str]:
+def below(folder: str) -> list[str]:
     found = []
     for directory, folders, names in os.walk(folder):
         folders[:] = sorted(n for n in folders if not n.startswith(".") and n != "node_modules")

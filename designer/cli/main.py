@@ -70,6 +70,25 @@ def _parser() -> argparse.ArgumentParser:
     rename.add_argument("--yes", action="store_true", help="also change other users of an anchor")
     environments(rename)
 
+    diff = command("diff", "Tell what an update would do.", "text", "json", "markdown")
+    diff.add_argument("old", metavar="OLD", help="a file, folder or zip")
+    diff.add_argument("new", metavar="NEW")
+    environments(diff)
+    diff.add_argument(
+        "--old-environment", action="append", metavar="ENV", help="for OLD, in place of -e"
+    )
+
+    pull = command("pull", "Bring a design's newest version into a folder, keeping your edits.")
+    pull.add_argument("folder", nargs="?", default=".", metavar="FOLDER")
+    pull.add_argument("--design", type=int, metavar="ID", help="needed the first time")
+    pull.add_argument("--prefer", choices=("mine", "theirs"), help="settles every conflict")
+
+    push = command("push", "Save a folder as a design's next version, or propose it.")
+    push.add_argument("folder", nargs="?", default=".", metavar="FOLDER")
+    push.add_argument("-m", "--message", required=True)
+    push.add_argument("--propose", action="store_true", help="open a change request")
+    push.add_argument("--keep-secrets", action="store_true", help="save secrets in the text")
+
     command("rules", "Print the reference of rules, in Markdown.")
     return parser
 

@@ -1,14 +1,21 @@
-"""Open, reset and save a person's draft."""
+"""Open, merge, reset and save a person's draft."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from django.db import transaction
 
-from designer.accounts.models import Role, User
-from designer.designs import storage
+from designer.accounts.models import AuditEntry, Role, User
+from designer.designs import merging, storage, versions
 from designer.designs.models import Blob, Design, Draft, Version
-from designer.designs.storage import ConflictError
-from designer.engine.source.limits import InputError
+from designer.designs.storage import ConflictError, Snapshot
+from designer.designs.vault import Handling
+from designer.engine.hot.merging import Choice, Conflict
+
+
+class BehindError(ConflictError):
+    """A merge mends it."""
 
 
 def draft_for(user: User, design: Design) -> Draft:
@@ -21,76 +28,121 @@ def draft_for(user: User, design: Design) -> Draft:
     if draft is None:
         assert design.head is not None
         with transaction.atomic():
+            Design.objects.select_for_update().get(id=design.id)
             draft, created = Draft.objects.get_or_create(
                 design=design, user=user, defaults={"base": design.head}
             )
             if created:
                 reset(draft)
+                return draft
     draft.design = design
     return draft
 
 
+def upstream(draft: Draft) -> tuple[Version, Version] | None:
+    """What the draft began from and what has come of that since, if the two differ."""
+    if draft.proposal and (tip := versions.latest_after(draft.proposal)) != draft.proposal:
+        return draft.proposal, tip
+    if draft.base_id == draft.design.head_id:
+        return None
+    assert draft.design.head
+    return draft.base, draft.design.head
+
+
 def catch_up(draft: Draft) -> None:
-    """A draft with no changes of its own follows the newest version."""
-    if draft.base_id != draft.design.head_id:
+    """A draft with no changes of its own follows the newest version, or its request."""
+    while upstream(draft):
         with transaction.atomic():
-            _lock(draft)
-            if storage.digest(draft, storage.files_of(draft)) == draft.base.digest:
-                reset(draft)
+            lock(draft)
+            start, tip = upstream(draft) or (None, None)
+            if (
+                not start
+                or not tip
+                or start.digest != storage.digest(draft, storage.files_of(draft))
+            ):
+                return
+            if _advance(draft, start, tip, {}):
+                return
 
 
-def _lock(draft: Draft) -> None:
+def _advance(
+    draft: Draft, start: Version, tip: Version, choices: Mapping[str, Choice]
+) -> list[Conflict]:
+    merged = merging.Merged(start, draft, tip, choices)
+    if not merged.conflicts:
+        proposal = None if start == draft.proposal else draft.proposal
+        load(draft, tip, merged.snapshot(), proposal)
+    return merged.conflicts
+
+
+def lock(draft: Draft, revision: int | None = None) -> None:
+    """The design first, as everything that changes its head does."""
+    design = Design.objects.select_for_update().get(id=draft.design_id)
     draft.refresh_from_db(from_queryset=Draft.objects.select_for_update())
+    draft.design = design
+    if revision is not None and draft.revision != revision:
+        raise ConflictError("The draft has changed meanwhile. Look at it, and try again.")
+
+
+def load(
+    draft: Draft,
+    version: Version,
+    contents: Snapshot | None = None,
+    proposal: Version | None = None,
+) -> None:
+    """From now on the draft builds on this version or revision. Call it under `lock`."""
+    contents = contents or storage.snapshot(version)
+    draft.base = version if version.number else version.parent  # type: ignore[assignment]
+    draft.proposal = proposal if version.number else version
+    if contents != storage.snapshot(draft):
+        storage.copy_contents(contents, draft)
+        draft.revision, draft.last_request = draft.revision + 1, ""
+        draft.files.all().delete()
+        storage.write_draft(draft, contents.files)
+    draft.save()
 
 
 @transaction.atomic
 def reset(draft: Draft) -> None:
-    _lock(draft)
-    head = Design.objects.get(id=draft.design_id).head
-    assert head is not None
-    storage.copy_contents(head, draft)
-    draft.base, draft.revision, draft.last_request = head, draft.revision + 1, ""
-    draft.save()
-    draft.files.all().delete()
-    storage.write_draft(draft, storage.files_of(head))
+    lock(draft)
+    assert draft.design.head
+    load(draft, draft.design.head)
+
+
+@transaction.atomic
+def merge(user: User, draft: Draft, revision: int, choices: Mapping[str, Choice]) -> list[Conflict]:
+    """Bring in what others saved. While a conflict has no choice, nothing changes."""
+    user.require(Role.EDITOR, draft.design.project_id)
+    lock(draft, revision)
+    while step := upstream(draft):
+        if conflicts := _advance(draft, *step, choices):
+            transaction.set_rollback(True)
+            return conflicts
+    return []
+
+
+def need_current(draft: Draft) -> None:
+    if step := upstream(draft):
+        newer = f"version {step[1].number}" if step[1].number else "another revision"
+        raise BehindError(f"{step[1].author} saved {newer} after you began. Merge it first.")
 
 
 @transaction.atomic
 def save_version(
-    user: User, draft: Draft, revision: int, message: str, *, supersede: bool
+    user: User, draft: Draft, revision: int, message: str, secrets: Handling
 ) -> Version:
-    design = Design.objects.select_for_update().get(id=draft.design_id)
-    user.require(Role.EDITOR, design.project_id)
-    _lock(draft)
-    head = design.head
-    assert head is not None
-    if draft.revision != revision:
-        raise ConflictError("The draft has changed meanwhile. Look at it, and save again.")
-    if draft.base_id != head.id and not supersede:
-        raise ConflictError(
-            f"{head.author} saved version {head.number} after you began. Saving now leaves their "
-            "changes out of the newest version."
-        )
-    files = storage.files_of(draft)
-    version = Version(
-        design=design, number=head.number + 1, parent=head, author=user, message=message
-    )
-    storage.copy_contents(draft, version)
-    version.digest = storage.digest(version, files)
-    if version.digest == head.digest and version.positions == head.positions:
-        raise InputError(f"Nothing has changed since version {head.number}.")
-    version.save()
-    storage.write_version(version, files)
-    design.head = draft.base = version
-    design.save()
-    draft.save(update_fields=["base"])
+    user.require(Role.EDITOR, draft.design.project_id)
+    lock(draft, revision)
+    need_current(draft)
+    version = versions.save(user, draft.design, storage.snapshot(draft), message, secrets)
+    load(draft, version)
     return version
 
 
 @transaction.atomic
 def place(user: User, draft: Draft, positions: dict[str, list[float]]) -> None:
     user.require(Role.EDITOR, draft.design.project_id)
-    _lock(draft)
+    lock(draft)
     known = {
         id
         for own in draft.identities.values()
@@ -107,5 +159,6 @@ def delete_design(user: User, design: Design) -> None:
     hashes = list(
         Blob.objects.filter(uses__version__design=design).values_list("hash", flat=True).distinct()
     )
+    AuditEntry.record(user, design.project_id, "design.deleted", design.name)
     design.delete()
     Blob.objects.filter(hash__in=hashes, uses=None).delete()

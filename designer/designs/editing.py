@@ -10,7 +10,7 @@ from django.db import transaction
 from designer.accounts.models import Role, User
 from designer.designs import library, metadata, storage
 from designer.designs.importing import BLANK, check_choice
-from designer.designs.models import Draft
+from designer.designs.models import Design, Draft
 from designer.designs.pictures import identify
 from designer.designs.storage import ConflictError
 from designer.engine.hot import discovery, manifest
@@ -150,13 +150,15 @@ class Session:
         if draft.identities is not known or self.stored.keys() != files.keys():
             fields["identities"] = draft.identities
         with transaction.atomic():
+            if self._metadata:
+                design = Design.objects.select_for_update().get(id=draft.design_id)
             current = Draft.objects.filter(id=draft.id, revision=revision)
             if not current.update(revision=revision + 1, last_request=request, **fields):
                 raise stale()
             storage.write_draft(draft, changed, self.stored.keys() - files.keys())
             if self._metadata:
-                metadata.absorb(draft.design, self._metadata)
-                draft.design.save(update_fields=["owner", "tags", "notes", "custom"])
+                metadata.absorb(design, self._metadata)
+                design.save(update_fields=["owner", "tags", "notes", "custom"])
         draft.revision, draft.last_request = revision + 1, request
 
 

@@ -10,8 +10,10 @@ from django.conf import settings
 from django.db import transaction
 
 from designer.accounts.models import Project, Role, User
-from designer.designs import metadata, storage
-from designer.designs.models import Design, Version
+from designer.designs import metadata, vault, versions
+from designer.designs.models import Design
+from designer.designs.storage import Snapshot
+from designer.designs.vault import Handling
 from designer.engine.hot import catalogue, discovery, manifest, template
 from designer.engine.model.identity import follow
 from designer.engine.source import archive, bundle
@@ -59,7 +61,7 @@ def gather(uploads: Iterable[tuple[str, bytes]]) -> dict[str, File]:
 
 
 def import_design(
-    user: User, project: Project, files: dict[str, File], name: str = "", root: str = ""
+    user: User, project: Project, files: dict[str, File], name: str, root: str, secrets: Handling
 ) -> Design:
     user.require(Role.EDITOR, project.id)
     bundle.check(files)
@@ -75,18 +77,11 @@ def import_design(
     stem = root.rpartition("/")[2].rpartition(".")[0] or root
     design = Design(project=project, name=(name or declared.name or stem)[:200])
     metadata.absorb(design, declared.metadata or {})
-    version = Version(
-        number=1, author=user, message="Imported", root=root, environments=environments
-    )
-    version.digest = storage.digest(version, files)
-    _lay_out(version, files, declared.layout or {})
+    contents = Snapshot(files, root, environments, *_lay_out(root, files, declared.layout or {}))
     with transaction.atomic():
         design.save()
-        version.design = design
-        version.save()
-        storage.write_version(version, files)
-        design.head = version
-        design.save()
+        contents = vault.screen(user, design, contents, None, secrets)
+        versions.append(user, design, contents, "Imported")
     return design
 
 
@@ -111,17 +106,21 @@ def check_choice(files: dict[str, File], root: str, environments: list[str]) -> 
             raise InputError(f"{path}:{error.line}: {error}") from error
 
 
-def _lay_out(version: Version, files: dict[str, File], layout: dict[str, Any]) -> None:
-    for path in {version.root, *layout} & files.keys():
+def _lay_out(
+    root: str, files: dict[str, File], layout: dict[str, Any]
+) -> tuple[dict[str, Any], dict[str, list[float]]]:
+    identities: dict[str, Any] = {}
+    positions: dict[str, list[float]] = {}
+    for path in {root, *layout} & files.keys():
         with suppress(InputError):
-            known = follow(None, list(template.load(files, path).resources), {})
-            version.identities[path] = known
+            known = identities[path] = follow(None, list(template.load(files, path).resources), {})
             places = layout[path] if isinstance(layout.get(path), dict) else {}
-            version.positions |= {
+            positions |= {
                 known["present"][name]: place
                 for name, place in places.items()
                 if name in known["present"] and _is_point(place)
             }
+    return identities, positions
 
 
 def _is_point(value: Any) -> bool:

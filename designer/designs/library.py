@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.utils.text import slugify
 
 from designer.accounts.models import Role, User
-from designer.designs import storage
+from designer.designs import storage, versions
 from designer.designs.models import Design, Publication, Version
 from designer.designs.pictures import analyse
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES
@@ -29,6 +29,7 @@ class Offer(NamedTuple):
 
 def publish(user: User, version: Version) -> None:
     user.require(Role.EDITOR, version.design.project_id)
+    versions.need_number(version)
     if not version.root.endswith(TEMPLATE_SUFFIXES):
         raise InputError("Heat nests only a .yaml or .template file. Rename the root template.")
     files = storage.files_of(version)
@@ -36,7 +37,8 @@ def publish(user: User, version: Version) -> None:
     alone = analyse(Version(design=version.design, root=version.root), files)
     if problems := alone.errors or [own for own in alone.diagnostics if own.rule == "unknown-type"]:
         raise InputError(f"Only a version that works by itself can be published. {problems[0]}")
-    Publication.objects.get_or_create(version=version)
+    if Publication.objects.get_or_create(version=version)[1]:
+        versions.audit(user, version, "version.published")
 
 
 def offers(design: Design, paths: Iterable[str]) -> list[Offer]:

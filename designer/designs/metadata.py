@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import json
+import re
 from typing import Any
 
+from django.db.models import QuerySet
 from markdown_it import MarkdownIt
 
 from designer.designs.models import Design
@@ -15,8 +17,19 @@ TAG_LENGTH = 80
 _MARKDOWN = MarkdownIt("js-default").disable("image")
 
 
-def notes_html(design: Design) -> str:
-    return str(_MARKDOWN.render(design.notes))
+def as_html(markdown: str) -> str:
+    return str(_MARKDOWN.render(markdown))
+
+
+def matching(designs: QuerySet[Design], query: str) -> QuerySet[Design]:
+    """Every word must match. `tag:`, `owner:`, `name:` or `type:` before one narrows it."""
+    for word in query.casefold().split()[:10]:
+        key, _, rest = word.partition(":")
+        if key in ("name", "owner", "tag", "type") and rest[:1] not in ("", ":"):
+            designs = designs.filter(search__regex=f"\n{key}:[^\n]*{re.escape(rest)}")
+        else:
+            designs = designs.filter(search__regex=f"\n[a-z]+:[^\n]*{re.escape(word)}")
+    return designs
 
 
 def is_tag(value: Any) -> bool:

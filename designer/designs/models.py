@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from typing import Any
+
 from django.db import models
 
 from designer.accounts.models import InProject, Project, User
@@ -14,12 +16,25 @@ class Design(InProject):
     custom = models.JSONField(default=dict, blank=True)
     head = models.ForeignKey("Version", models.SET_NULL, null=True, related_name="+")
     updated = models.DateTimeField(auto_now=True)
+    types = models.JSONField(default=list)
+    """Of the resources in the newest version."""
+    search = models.TextField(blank=True)
+    """A line for the name, the owner, each tag and each type, in one case."""
+    sealed_values = models.TextField(blank=True)
+    """Secrets that were moved out of the text. A deployment that gives no other gets these."""
 
     class Meta:
         ordering = ["-updated", "-id"]
 
     def __str__(self) -> str:
         return self.name
+
+    def save(self, **options: Any) -> None:
+        facts = {"name": [self.name], "owner": [self.owner], "tag": self.tags, "type": self.types}
+        self.search = "".join(f"\n{key}:{own}" for key in facts for own in facts[key]).casefold()
+        if fields := options.get("update_fields"):
+            options["update_fields"] = [*fields, "search"]
+        super().save(**options)
 
 
 class Contents(models.Model):
@@ -47,12 +62,18 @@ class Blob(models.Model):
 
 
 class Version(Contents, InProject):
-    """Never changed once it is saved."""
+    """Its contents never change, except by a purge."""
 
     project_path = "design__project"
     design = models.ForeignKey(Design, models.CASCADE, related_name="versions")
-    number = models.PositiveIntegerField()
+    number = models.PositiveIntegerField(null=True)
+    """None for a revision of a change request."""
     parent = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    """The numbered version that it builds on."""
+    previous = models.OneToOneField("self", models.SET_NULL, null=True, related_name="+")
+    """The revision that it follows, or that was merged as this version."""
+    approved = models.BooleanField(default=False)
+    labels = models.JSONField(default=list, blank=True)
     author = models.ForeignKey(User, models.PROTECT, related_name="+")
     message = models.CharField(max_length=1000, blank=True)
     digest = models.CharField(max_length=64)
@@ -63,7 +84,7 @@ class Version(Contents, InProject):
         constraints = [models.UniqueConstraint(fields=["design", "number"], name="one_number")]
 
     def __str__(self) -> str:
-        return f"{self.design} {self.number}"
+        return f"{self.design}, version {self.number}"
 
 
 class VersionFile(models.Model):
@@ -81,6 +102,8 @@ class Draft(Contents):
     design = models.ForeignKey(Design, models.CASCADE, related_name="drafts")
     user = models.ForeignKey(User, models.CASCADE, related_name="+")
     base = models.ForeignKey(Version, models.CASCADE, related_name="+")
+    proposal = models.ForeignKey(Version, models.SET_NULL, null=True, related_name="+")
+    """The revision of a change request that it was last the same as."""
     revision = models.PositiveBigIntegerField(default=0)
     last_request = models.CharField(max_length=64, blank=True)
     """Lets a client that lost a reply learn whether its edit was applied."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
@@ -20,6 +20,20 @@ _files: Cache[File] = Cache(limits.BUNDLE_BYTES)
 
 class ConflictError(InputError):
     """Someone else's change came first."""
+
+
+class Snapshot(NamedTuple):
+    """All that a draft or a version holds."""
+
+    files: Mapping[str, File]
+    root: str
+    environments: list[str]
+    identities: dict[str, Any]
+    positions: dict[str, list[float]]
+
+
+def snapshot(own: Draft | Version) -> Snapshot:
+    return Snapshot(files_of(own), own.root, own.environments, own.identities, own.positions)
 
 
 def files_of(owner: Draft | Version) -> dict[str, File]:
@@ -38,7 +52,7 @@ def _remember(file: File) -> File:
     return _files.put(file.hash, file, len(file.data) + 200)
 
 
-def digest(contents: Contents, files: Mapping[str, File]) -> str:
+def digest(contents: Contents | Snapshot, files: Mapping[str, File]) -> str:
     """Of everything that is deployed. The layout is not."""
     hashes = sorted((path, file.hash) for path, file in files.items())
     return hashlib.sha256(
@@ -68,6 +82,6 @@ def write_version(version: Version, files: Mapping[str, File]) -> None:
     )
 
 
-def copy_contents(source: Contents, target: Contents) -> None:
+def copy_contents(source: Contents | Snapshot, target: Contents) -> None:
     for name in ("root", "environments", "identities", "positions"):
         setattr(target, name, getattr(source, name))

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from designer.accounts.models import Role, User
+from designer.accounts.models import AuditEntry, Role, User
 from designer.accounts.sealing import seal
-from designer.designs import storage
-from designer.designs.models import Version
+from designer.designs import storage, vault, versions
+from designer.designs.models import Design, Version
 from designer.designs.storage import ConflictError
 from designer.engine.hot import codes, launch
 from designer.engine.hot.check import check
@@ -29,17 +30,46 @@ class NotDeployableError(InputError):
         self.values = values
 
 
-def deploy(
-    user: User, version: Version, target: Target, name: str, values: dict[str, Any]
-) -> Deployment:
+class NotApprovedError(ConflictError):
+    pass
+
+
+class Launch(NamedTuple):
+    """A version with values that have passed the checks for a target."""
+
+    version: Version
+    target: Target
+    values: dict[str, Any]
+    shown: dict[str, Any]
+    """The values that are not hidden."""
+
+
+def prepare(user: User, version: Version, target: Target, given: dict[str, Any]) -> Launch:
     user.require(Role.DEPLOYER, version.design.project_id)
+    versions.need_number(version)
     if target.project_id != version.design.project_id:
         raise InputError("The target belongs to another project.")
-    hidden = _check(user, version, target, values)
-    deployment = Deployment(version=version, target=target, name=name, sealed_values=seal(values))
-    deployment.values = {key: value for key, value in values.items() if key not in hidden}
+    held = {key: own for key, own in vault.held_for(version).items() if key not in given}
+    values = held | given
+    hidden = _check(user, version, target, values) | held.keys()
+    shown = {key: value for key, value in values.items() if key not in hidden}
+    return Launch(version, target, values, shown)
+
+
+def deploy(user: User, own: Launch, name: str, is_approved: Callable[[Launch], bool]) -> Deployment:
+    target = own.target
+    deployment = Deployment(version=own.version, target=target, name=name, values=own.shown)
+    deployment.sealed_values = seal(own.values)
     try:
         with transaction.atomic():
+            # Under the lock that reviews take, so an approval cannot be withdrawn in between.
+            Design.objects.select_for_update().get(id=own.version.design_id)
+            if Target.objects.filter(id=target.id, protected=True).exists() and not is_approved(
+                own
+            ):
+                raise NotApprovedError(
+                    f"{target.name} is protected. This version and these values need approval."
+                )
             deployment.save()
             _start(user, deployment, Run.Action.CREATE)
     except IntegrityError as error:
@@ -99,6 +129,9 @@ def delete_stack(user: User, deployment: Deployment) -> Run:
 
 def _start(user: User, deployment: Deployment, action: Run.Action) -> Run:
     run = deployment.runs.create(user=user, action=action)
+    target, link = deployment.target, f"/deployments/{deployment.id}"
+    subject = f"{deployment.name} on {target.name}, from {deployment.version}"
+    AuditEntry.record(user, target.project_id, f"stack.{action}", subject, link)
     # If the broker is down, the sweeper wakes the run later.
     transaction.on_commit(lambda: tasks.wake(run.id), robust=True)
     return run

@@ -17,6 +17,8 @@ class Target(InProject):
     project = models.ForeignKey(Project, models.CASCADE, related_name="targets")
     name = models.CharField(max_length=100)
     kind = models.CharField(max_length=20, choices=Kind, default=Kind.OPENSTACK)
+    protected = models.BooleanField(default=False)
+    """It takes only an approved version with approved values."""
     auth_url = models.TextField(blank=True)
     region = models.CharField(max_length=255, blank=True)
     interface = models.CharField(max_length=20, default="public")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from designer.accounts.models import Role, User
+from designer.accounts.models import AuditEntry, Role, User
 from designer.accounts.sealing import seal, unseal
 from designer.clouds import config
 from designer.engine.hot.cloud import Cloud
@@ -33,6 +33,7 @@ def configure(user: User, target: Target, given: dict[str, Any]) -> None:
         raise InputError("Paste the cloud's clouds.yaml.")
     for name in ("name", "region", "interface"):
         setattr(target, name, given.get(name) or getattr(target, name))
+    target.protected = given.get("protected", target.protected)
     target.limits = given.get("limits", target.limits)
     target.ca_bundle = given.get("ca_bundle", target.ca_bundle)
     if target.ca_bundle:
@@ -40,6 +41,8 @@ def configure(user: User, target: Target, given: dict[str, Any]) -> None:
     try:
         with transaction.atomic():
             target.save()
+            state = "protected" if target.protected else "not protected"
+            AuditEntry.record(user, target.project_id, "target.saved", f"{target.name}, {state}")
     except IntegrityError as error:
         raise InputError(f"There is already a target called {target.name}.") from error
 
@@ -101,4 +104,6 @@ def remove(user: User, target: Target) -> None:
     _need_cloud(target)
     if live := Deployment.live().filter(target=target).first():
         raise InputError(f"The stack {live.name} is still on this target. Delete it first.")
-    target.delete()
+    with transaction.atomic():
+        AuditEntry.record(user, target.project_id, "target.removed", target.name)
+        target.delete()

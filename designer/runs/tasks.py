@@ -3,24 +3,19 @@
 from __future__ import annotations
 
 import logging
-import threading
 import traceback
 from contextlib import suppress
 from datetime import timedelta
 from importlib import import_module
-from typing import Any
 
-from celery.signals import worker_ready
-from django.db import close_old_connections
 from django.db.models import F, Q
 from django.utils import timezone
 
-from designer.celery import app
+from designer.celery import app, every
 from designer.engine.source.limits import InputError
 from designer.runs.job import Job, LeaseLostError
 from designer.runs.models import Run, Target
 
-SWEEP_SECONDS = 0.25
 _RESEND = timedelta(seconds=5)
 _DRIVERS = {Target.Kind.REHEARSAL: "rehearsal", Target.Kind.OPENSTACK: "heat"}
 log = logging.getLogger(__name__)
@@ -52,6 +47,7 @@ def wake(run_id: int) -> None:
     advance.apply_async((run_id,), retry=False)
 
 
+@every(0.25)
 def sweep() -> None:
     """A lost message only delays a run: it is sent again."""
     now = timezone.now()
@@ -65,18 +61,3 @@ def sweep() -> None:
         Run.objects.filter(id__in=ids).update(woken=now)
     for run_id in ids:
         wake(run_id)
-
-
-def _sweep_forever() -> None:
-    while not threading.Event().wait(SWEEP_SECONDS):
-        try:
-            sweep()
-        except Exception:
-            log.exception("The sweeper could not reach the database or the broker")
-            close_old_connections()
-            threading.Event().wait(5)
-
-
-@worker_ready.connect
-def _start_sweeper(**_more: Any) -> None:
-    threading.Thread(target=_sweep_forever, daemon=True).start()

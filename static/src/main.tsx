@@ -11,12 +11,16 @@ import { createRoot } from "react-dom/client";
 import { BrowserRouter, Route, Routes } from "react-router";
 import { queries } from "./api/queries";
 import { EditorPage } from "./editor/EditorPage";
+import { Audit } from "./pages/Audit";
 import { DeploymentPage } from "./pages/DeploymentPage";
 import { Deployments } from "./pages/Deployments";
 import { Designs } from "./pages/Designs";
 import { Frame } from "./pages/Frame";
-import { Settings } from "./pages/Settings";
+import { Reviews } from "./pages/Reviews";
 import { Targets } from "./pages/Targets";
+import { ComparePage } from "./review/ComparePage";
+import { RequestPage } from "./review/RequestPage";
+import { Settings } from "./settings/Settings";
 
 const closable = { defaultProps: { closeButtonProps: { "aria-label": "Close" } } };
 const theme = createTheme({
@@ -48,7 +52,11 @@ createRoot(document.getElementById("root") as HTMLElement).render(
           <Routes>
             <Route path="designs/:id" element={<EditorPage />} />
             <Route path="deployments/:id" element={<DeploymentPage />} />
+            <Route path="reviews/:id" element={<RequestPage />} />
+            <Route path="compare/:design/:old/:now" element={<ComparePage />} />
             <Route element={<Frame />}>
+              <Route path="reviews" element={<Reviews />} />
+              <Route path="audit" element={<Audit />} />
               <Route path="deployments" element={<Deployments />} />
               <Route path="targets" element={<Targets />} />
               <Route path="settings" element={<Settings />} />

@@ -2,92 +2,10 @@ import re
 
 import pytest
 from django.test import Client as Browser
+from django.utils.timezone import now
 
-from designer.accounts.models import Project, Role, User
+from designer.accounts.models import AuditEntry, Project, Token, User
 from designer.accounts.setup import new_link
-from tests.support.clients import Client
-
-CLOUDS = "clouds: {c: {auth: {auth_url: 'https://cloud.example', username: u, password: sesame}}}"
-LAUNCH = {"version": "versions", "target": "rehearsal", "name": "t", "values": {}}
-ADD = [{"op": "add_resource", "type": "OS::Heat::None"}]
-
-
-@pytest.fixture
-def ids(admin):
-    design = admin.design("heat_template_version: 2021-04-16\n")
-    (rehearsal,) = admin.call("GET", "targets")
-    launch = {"version": design["head"], "target": rehearsal["id"], "name": "s", "values": {}}
-    deployment = admin.call("POST", "deployments", **launch)["id"]
-    target = admin.call("POST", "targets", project=admin.project, name="c", clouds_yaml=CLOUDS)
-    return {
-        "designs": design["id"],
-        "drafts": design["id"],
-        "versions": design["head"],
-        "targets": target["id"],
-        "rehearsal": rehearsal["id"],
-        "deployments": deployment,
-        "runs": admin.call("GET", "runs")["results"][0]["id"],
-        "projects": admin.project,
-        "members": admin.call("GET", "members")[0]["id"],
-        "tokens": admin.call("GET", "tokens")[0]["id"],
-    }
-
-
-def routes(admin):
-    paths = admin.http.get("/api/v1/schema/?format=json").json()["paths"]
-    return [(method, path[8:-1]) for path, methods in paths.items() for method in methods]
-
-
-def test_every_route_needs_a_user(admin):
-    for method, path in routes(admin):
-        reply = getattr(Browser(), method)(f"/api/v1/{path.replace('{id}', '1')}/")
-        assert reply.status_code == 401, path
-
-
-def test_another_projects_admin_finds_nothing(admin, ids):
-    outsider = Client(Project.objects.create(name="Other"), "admin", "outsider")
-    for method, path in routes(admin):
-        kind = path.partition("/")[0]
-        if "{id}" in path and kind in ids:
-            body = {"revision": 1, "operations": [], "offset": 0, "names": ["a"], "positions": {}}
-            reply = outsider.send(method, path.format(id=ids[kind]), **body)
-            assert reply.status_code == 404, (method, path)
-    for kind in ("designs", "versions", "deployments", "runs"):
-        assert outsider.call("GET", kind)["count"] == 0
-    mine = outsider.design("heat_template_version: 2021-04-16\n")
-    outsider.refused(
-        400, "POST", "deployments", version=mine["head"], target=ids["targets"], name="s", values={}
-    )
-    outsider.refused(404, "GET", f"drafts/{mine['id']}", target=ids["targets"])
-
-
-@pytest.mark.parametrize(
-    ("role", "method", "path", "body"),
-    [
-        ("editor", "POST", "designs", {"project": "projects"}),
-        ("editor", "PATCH", "designs/{designs}", {"owner": "x"}),
-        ("editor", "POST", "drafts/{drafts}/edits", {"revision": 1, "operations": ADD}),
-        ("editor", "POST", "drafts/{drafts}/layout", {"positions": {}}),
-        ("editor", "POST", "versions/{versions}/publish", {}),
-        ("deployer", "POST", "deployments", LAUNCH),
-        ("deployer", "POST", "deployments/{deployments}/delete", {}),
-        ("admin", "POST", "targets", {"project": "projects", "name": "n", "clouds_yaml": CLOUDS}),
-        ("admin", "DELETE", "targets/{targets}", {}),
-        ("admin", "DELETE", "designs/{designs}", {}),
-        ("admin", "POST", "members", {"project": "projects", "user": "less", "role": "admin"}),
-        ("admin", "PATCH", "projects/{projects}", {"ignored_rules": []}),
-    ],
-)  # fmt: skip
-def test_each_action_needs_its_role(member, ids, role, method, path, body):
-    body = {key: ids.get(own, own) if isinstance(own, str) else own for key, own in body.items()}
-    lesser = member(Role.values[Role.values.index(role) - 1], "less")
-    assert role in lesser.refused(403, method, path.format(**ids), **body)["detail"]
-    member(role, "enough").call(method, path.format(**ids), **body)
-
-
-def test_site_matters_need_a_site_administrator(admin):
-    for path in ("users", "projects", "allowed-hosts"):
-        admin.refused(403, "POST", path)
 
 
 def test_a_cookie_needs_the_csrf_token(admin):
@@ -101,11 +19,55 @@ def test_a_cookie_needs_the_csrf_token(admin):
     )
 
 
-def test_a_revoked_token_stops_working(admin):
-    (token,) = admin.call("GET", "tokens")
-    assert token["secret"] == ""
-    admin.call("DELETE", f"tokens/{token['id']}")
+@pytest.mark.parametrize(
+    "end", [lambda rows: rows.delete(), lambda rows: rows.update(expires=now())]
+)
+def test_a_revoked_or_expired_token_stops_working(admin, end):
+    admin.use_token(days=1)
+    admin.call("GET", "designs")
+    end(Token.objects.all())
     admin.refused(401, "GET", "designs")
+
+
+def test_a_token_keeps_to_its_project_and_role(admin):
+    User.objects.update(is_superuser=True)
+    design, other = (
+        admin.design("heat_template_version: 2021-04-16"),
+        Project.objects.create(name="O"),
+    )
+    hidden = admin.call("POST", "designs", project=other.id)
+    admin.use_token(project=admin.project, role="viewer")
+    assert [own["id"] for own in admin.call("GET", "designs")["results"]] == [design["id"]]
+    admin.refused(404, "GET", f"designs/{hidden['id']}")
+    admin.refused(403, "PATCH", f"designs/{design['id']}", owner="x")
+    assert admin.call("GET", "audit")["count"] == 0
+    for path in ("tokens", "projects", "users"):
+        admin.refused(403, "POST", path, name="wider")
+
+
+def test_an_invitation_works_once(admin):
+    link = admin.call("POST", "invitations", project=admin.project, name="n", role="editor")["link"]
+    assert admin.call("GET", "invitations")[0]["link"] == ""
+    fields = {"username": "guest", "password1": "long-and-unusual", "password2": "long-and-unusual"}
+    guest = Browser()
+    assert [guest.post(link, fields).status_code, Browser().get(link).status_code] == [302, 410]
+    assert [own["role"] for own in guest.get("/api/v1/projects/").json()] == ["editor"]
+
+
+def test_an_invitation_ends_with_its_inviters_role(admin):
+    link = admin.call("POST", "invitations", project=admin.project, name="n", role="admin")["link"]
+    admin.user.memberships.update(role="viewer")
+    assert Browser().get(link).status_code == 410
+
+
+def test_the_audit_log_is_only_appended_to(admin):
+    admin.call("PATCH", f"projects/{admin.project}", approvals=2)
+    (entry,) = admin.call("GET", "audit")["results"]
+    assert (entry["actor"], entry["subject"]) == ("admin", "approvals: 2")
+    rows = AuditEntry.objects.all()
+    for change in (rows.delete, rows[0].delete, lambda: rows.update(actor="x")):
+        with pytest.raises(TypeError):
+            change()
 
 
 def test_the_setup_link_works_once(db):

@@ -27,6 +27,11 @@ class Lab:
             self.cloud.compute.create_keypair(name="hotplate-tests", public_key=text)
         return "hotplate-tests"
 
+    def image(self, name):
+        if not self.cloud.image.find_image(name):
+            formats = {"disk_format": "raw", "container_format": "bare"}
+            self.cloud.image.create_image(name, data=b"0" * 512, **formats)
+
     def stack(self, name):
         return self.cloud.orchestration.find_stack(name)
 

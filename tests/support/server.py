@@ -72,9 +72,9 @@ class Server:
         return int(reply.json()["id"])
 
 
-def until(condition: Callable[[], Any], seconds: float = 60) -> Any:
+def until(condition: Callable[[], Any], seconds: float = 60, pause: float = 0.1) -> Any:
     deadline = time.monotonic() + seconds
     while not (found := condition()):
         assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.1)
+        time.sleep(pause)
     return found

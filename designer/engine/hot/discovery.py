@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import posixpath
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 
 from designer.engine.hot import environment, references
 from designer.engine.hot.template import is_template
 from designer.engine.source import bundle
 from designer.engine.source.bundle import Files
+from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import child, entries
 
 SUFFIXES = (".yaml", ".yml", ".json", ".template", ".hot", ".env")
 _ENVIRONMENT = re.compile(rf"""(?m)^\s{{0,4}}["']?({"|".join(environment.SECTIONS)})["']?\s*:""")
 _ENV_WORDS = re.compile(r"[._-]?(env(ironment)?|param(eter)?s)[._-]?")
+_TYPE = re.compile(r"""\b[Tt]ype["']?:\s*["']?(\w{1,50}::[\w:]{1,100})""")
 
 
 def role(files: Files, path: str) -> str:
@@ -72,3 +74,9 @@ def environments_for(files: Files, root: str, paths: Iterable[str]) -> list[str]
 def _stem(path: str) -> str:
     folder, name = posixpath.split(posixpath.splitext(path)[0])
     return posixpath.join(folder, _ENV_WORDS.sub("", name))
+
+
+def types_in(files: Mapping[str, File]) -> list[str]:
+    """As they are written in any template, for members of groups too."""
+    texts = (files[path].text for path in files if role(files, path) == "template")
+    return sorted({name for text in texts for name in _TYPE.findall(text)})[:1000]

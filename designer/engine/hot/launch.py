@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -39,7 +40,8 @@ class Input:
     suggestions: list[str] = field(default_factory=list)
 
 
-def inputs(stack: Stack) -> list[Input]:
+def inputs(stack: Stack, held: Collection[str] = ()) -> list[Input]:
+    """`held` names those that the design has a value for, outside its text."""
     groups = {
         str(plain(member)): string(child(group, "label")) or ""
         for group in items(child(stack.template.root, "parameter_groups"))
@@ -52,7 +54,7 @@ def inputs(stack: Stack) -> list[Input]:
         shown = "" if parameter.hidden or default is None else _as_text(default, own.kind)
         entry = Input(
             name, parameter.label or name, groups.get(name, ""), own.help, own.kind,
-            default is None, parameter.hidden, shown,
+            default is None and name not in held, parameter.hidden, shown,
         )  # fmt: skip
         kinds = [kind for clue, kind in _CLUES.items() if clue in name.lower()]
         for rule in own.constraints:

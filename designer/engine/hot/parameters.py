@@ -86,7 +86,7 @@ def read_parameter(pair: Pair, version: Version, found: Findings) -> Parameter:
         required=default is None,
         default=plain(default),
         constraints=tuple(rules),
-        update="in-place",
+        update="forbidden" if plain(get("immutable")) else "in-place",
         converts=kind in ("list", "map"),
         help=(string(get("description")) or "").strip(),
     )

@@ -11,6 +11,7 @@ interface Failure {
   code?: string;
   fields?: Record<string, string>;
   diagnostics?: Diagnostic[];
+  secrets?: Schemas["Exposure"][];
 }
 
 export class ApiError extends Error {
@@ -47,13 +48,20 @@ export async function call<T>(request: Promise<Reply<T>>): Promise<T> {
 
 export const byId = (id: number) => ({ params: { path: { id } } });
 
+export const ifMatch = ({ id, etag }: { id: number; etag: string }) => ({
+  params: { path: { id }, header: { "If-Match": etag } },
+});
+
 export interface Upload {
   path: string;
   file: File;
 }
 
 /** Options that send files, and other fields, as a form. */
-export function multipart(uploads: Upload[], fields: Record<string, string | number> = {}) {
+export function multipart(
+  uploads: Upload[],
+  fields: Record<string, string | number | boolean> = {},
+) {
   const form = new FormData();
   for (const [name, value] of Object.entries(fields)) form.append(name, String(value));
   for (const { path, file } of uploads) {

@@ -11,13 +11,14 @@ export const queries: QueryClient = new QueryClient({
 /** A change on the server. Unless the caller shows the failure itself, it becomes a notice. */
 export function useAction<Input, Output>(
   mutationFn: (input: Input) => Promise<Output>,
-  options: { onSuccess?: (output: Output) => void; quiet?: boolean } = {},
+  options: { onSuccess?: (output: Output) => void; quiet?: boolean; inTurn?: string } = {},
 ) {
   const onError = options.quiet ? undefined : complain;
   return useMutation<Output, Error, Input>({
     mutationFn,
     onSuccess: options.onSuccess,
     onError,
+    scope: options.inTurn ? { id: options.inTurn } : undefined,
     networkMode: "always",
   });
 }
@@ -39,6 +40,26 @@ export const useTargets = (project: number) =>
     queryKey: ["targets", project],
     queryFn: () => call(api.GET("/api/v1/targets/", { params: { query: { project } } })),
   }).data ?? [];
+
+export const usePeople = (project: number, who: "editors" | "deployers") =>
+  useQuery({
+    queryKey: ["people", project],
+    queryFn: () => call(api.GET("/api/v1/projects/{id}/people/", byId(project))),
+  }).data?.[who] ?? [];
+
+export function useInbox() {
+  const awaiting = useQuery({
+    queryKey: ["awaiting"],
+    queryFn: () => call(api.GET("/api/v1/requests/", { params: { query: { show: "awaiting" } } })),
+    refetchInterval: 30_000,
+  }).data;
+  const notices = useQuery({
+    queryKey: ["notices"],
+    queryFn: () => call(api.GET("/api/v1/notices/")),
+    refetchInterval: 30_000,
+  }).data;
+  return { awaiting, notices };
+}
 
 export function useProject() {
   const projects = useProjects();

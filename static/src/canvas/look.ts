@@ -76,6 +76,11 @@ export const BADGES: Record<string, string> = {
   in_progress: "#2563eb",
   complete: "#047857",
   rehearsed: "#7e22ce",
+  added: "#047857",
+  removed: "#dc2626",
+  replaced: "#c2410c",
+  renamed: "#7e22ce",
+  changed: "#2563eb",
 };
 
 export const shortType = (type: string) =>

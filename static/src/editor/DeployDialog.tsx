@@ -4,6 +4,7 @@ import {
   Button,
   Divider,
   Modal,
+  MultiSelect,
   NativeSelect,
   Stack,
   Text,
@@ -14,7 +15,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Fragment, useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { type ApiError, api, call, type Schemas } from "../api/client";
-import { useAction, useTargets } from "../api/queries";
+import { useAction, useMe, usePeople, useTargets } from "../api/queries";
 import { Failure, Hint } from "../ui/parts";
 import { useEditor, useSession } from "./session";
 
@@ -69,6 +70,30 @@ function Value({ input, value, error, onChange }: ValueProps) {
   );
 }
 
+function AskForApproval({ body }: { body: Omit<Schemas["AskToDeployRequest"], "reviewers"> }) {
+  const [navigate, me] = [useNavigate(), useMe()?.username];
+  const people = usePeople(useSession().design.project, "deployers").filter((own) => own !== me);
+  const [reviewers, setReviewers] = useState<string[]>([]);
+  const ask = useAction(
+    () => call(api.POST("/api/v1/requests/deployment/", { body: { ...body, reviewers } })),
+    { onSuccess: ({ id }) => navigate(`/reviews/${id}`) },
+  );
+  return (
+    <>
+      <MultiSelect
+        label="Reviewers"
+        searchable
+        data={people}
+        value={reviewers}
+        onChange={setReviewers}
+      />
+      <Button loading={ask.isPending} onClick={() => ask.mutate(undefined)}>
+        Ask for approval
+      </Button>
+    </>
+  );
+}
+
 function Launch({ version }: { version: number }) {
   const session = useSession();
   const navigate = useNavigate();
@@ -93,18 +118,13 @@ function Launch({ version }: { version: number }) {
         ),
       placeholderData: (old) => old,
     }).data ?? [];
-  const deploy = useAction(
-    () => {
-      const given = Object.fromEntries([...values].filter(([, value]) => value !== ""));
-      return call(
-        api.POST("/api/v1/deployments/", {
-          body: { version, target: target?.id ?? 0, name, values: given },
-        }),
-      );
-    },
-    { quiet: true, onSuccess: ({ id }) => navigate(`/deployments/${id}`) },
-  );
-  const { fields = {}, diagnostics = [] } = (deploy.error as ApiError | null)?.body ?? {};
+  const given = Object.fromEntries([...values].filter(([, value]) => value !== ""));
+  const body = { version, target: target?.id ?? 0, name, values: given };
+  const deploy = useAction(() => call(api.POST("/api/v1/deployments/", { body })), {
+    quiet: true,
+    onSuccess: ({ id }) => navigate(`/deployments/${id}`),
+  });
+  const { fields = {}, diagnostics = [], code } = (deploy.error as ApiError | null)?.body ?? {};
   return (
     <form
       onSubmit={(event) => {
@@ -159,7 +179,12 @@ function Launch({ version }: { version: number }) {
         ) : (
           <Failure error={deploy.error} />
         )}
-        <Button type="submit" loading={deploy.isPending}>
+        {code === "approval" && <AskForApproval body={body} />}
+        <Button
+          type="submit"
+          variant={code === "approval" ? "default" : "filled"}
+          loading={deploy.isPending}
+        >
           Deploy
         </Button>
       </Stack>
@@ -178,6 +203,11 @@ export function DeployDialog() {
       closeOnClickOutside={false}
       size="lg"
     >
+      {(draft?.changed || draft?.request) && (
+        <Alert color="yellow" mb="sm">
+          Your changes are not in this version.
+        </Alert>
+      )}
       {draft && <Launch version={draft.base} />}
     </Modal>
   );

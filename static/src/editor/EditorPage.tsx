@@ -11,7 +11,9 @@ import { CommandPalette, Keyboard, KeysDialog } from "./CommandParts";
 import { ConnectDialog } from "./Connecting";
 import { DeployDialog } from "./DeployDialog";
 import { GraphPane } from "./GraphPane";
+import { MergeDialog } from "./MergeDialog";
 import { Problems } from "./Problems";
+import { ProposeDialog } from "./ProposeDialog";
 import { Panel } from "./panel/Panel";
 import { Session, SessionContext, useEditor, useSession } from "./session";
 import { Sidebar } from "./sidebar/Sidebar";
@@ -51,7 +53,9 @@ function Opened(props: {
   });
   useEffect(() => {
     const node = new URLSearchParams(location.search).get("node") ?? "";
+    const deploying = new URLSearchParams(location.search).has("deploy");
     const opened = () => {
+      if (deploying) session.set({ dialog: "deploy" });
       if (session.state.graph?.boxes.has(node)) session.select([node], "elsewhere");
       if (session.state.draft?.picture.missing.length) session.set({ tab: "files" });
     };
@@ -146,6 +150,8 @@ function Editor() {
       <DeployDialog />
       <KeysDialog />
       <Versions />
+      <ProposeDialog />
+      <MergeDialog />
     </div>
   );
 }

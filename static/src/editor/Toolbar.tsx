@@ -1,28 +1,28 @@
-import { Button, NativeSelect, SegmentedControl } from "@mantine/core";
+import { Anchor, Button, NativeSelect, SegmentedControl } from "@mantine/core";
 import { Redo2, Rocket, Undo2 } from "lucide-react";
-import { useDesign, useMay, useTargets } from "../api/queries";
+import { Link } from "react-router";
+import { useDesign, useMay, useProjects, useTargets } from "../api/queries";
 import { Home, ThemeButton } from "../pages/Frame";
 import { complain } from "../ui/dialogs";
 import { CommandButton, CommandMenu } from "./CommandParts";
-import { COMMANDS, perform, saveVersion } from "./commands";
+import { COMMANDS, type CommandName, perform } from "./commands";
+import { saveVersion } from "./saving";
 import { type State, useEditor, useSession } from "./session";
 
 export const targetKey = (project: number) => `target:${project}`;
 
 function Status() {
-  const { editable, design } = useSession();
-  const head = useDesign(design.id).data?.head_number ?? 0;
+  const { editable } = useSession();
   const status = useEditor((state) => state.status);
   const text = useEditor(({ draft, problem }) => {
-    const base = `version ${draft?.base_number}`;
+    const base = draft?.request ? "the request" : `version ${draft?.base_number}`;
     if (status === "offline")
       return "Offline. Your text is kept here, and sent when the server is back.";
     if (status === "refused") return `Not saved: ${problem}`;
     if (status === "saving") return "Saving…";
-    const behind = draft && head > draft.base_number ? ` · version ${head} is newer` : "";
+
     return (
       (draft?.changed ? `Draft saved · changed since ${base}` : `Same as ${base}`) +
-      behind +
       (editable ? "" : " · read only")
     );
   });
@@ -47,6 +47,15 @@ export function Toolbar() {
   const clouds = useTargets(project).filter((own) => own.kind === "openstack");
   const deployer = useMay("deployer", project);
 
+  const reviewed = Boolean(useProjects()?.find((own) => own.id === project)?.approvals);
+  const request = useEditor((state) => state.draft?.request);
+  const behind = useEditor((state) => state.draft?.behind);
+  const offered: CommandName[] = request
+    ? ["revise"]
+    : reviewed
+      ? ["propose"]
+      : ["save", "propose"];
+
   const checkAgainst = (value: string) => {
     localStorage.setItem(targetKey(project), value);
     session.set({ target: Number(value) || undefined });
@@ -55,7 +64,7 @@ export function Toolbar() {
   // What is deployed is always a saved version.
   const deploy = async () => {
     await session.settle();
-    if (!session.state.draft?.changed || (await saveVersion(session)))
+    if (reviewed || request || !session.state.draft?.changed || (await saveVersion(session)))
       session.set({ dialog: "deploy" });
   };
 
@@ -90,16 +99,23 @@ export function Toolbar() {
           onChange={(event) => checkAgainst(event.target.value)}
         />
       )}
-      {session.editable && (
-        <Button
-          size="xs"
-          variant="default"
-          flex="none"
-          onClick={() => perform(COMMANDS.save, session)}
-        >
-          Save version
-        </Button>
+      {request && (
+        <Anchor component={Link} to={`/reviews/${request}`} size="xs" underline="always">
+          Request #{request}
+        </Anchor>
       )}
+      {session.editable &&
+        [...(behind ? ["merge" as const] : []), ...offered].map((name) => (
+          <Button
+            key={name}
+            size="xs"
+            variant={name === "merge" ? "outline" : "default"}
+            flex="none"
+            onClick={() => perform(COMMANDS[name], session)}
+          >
+            {COMMANDS[name].label}
+          </Button>
+        ))}
       {deployer && (
         <Button
           size="xs"

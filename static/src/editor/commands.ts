@@ -1,10 +1,11 @@
 import { createSpotlight } from "@mantine/spotlight";
-import { type ApiError, api, byId, call } from "../api/client";
-import { queries } from "../api/queries";
+import { api, byId, call } from "../api/client";
+
 import { exportPicture } from "../canvas/exporting";
 import { type Shape, union } from "../canvas/scene";
 import { ask, complain, confirm, tell } from "../ui/dialogs";
 import { download } from "../ui/files";
+import { merge, revise, saveVersion } from "./saving";
 import type { Session } from "./session";
 
 export const [search, spotlight] = createSpotlight();
@@ -30,31 +31,6 @@ export function available(command: Command, session: Session): boolean {
   const { needs } = command;
   const met = !needs || (needs === "selection" ? size > 0 : session.editable && counts[needs]);
   return met && (command.when?.(session) ?? true);
-}
-
-export async function saveVersion(session: Session): Promise<boolean> {
-  const message = await ask({
-    title: "Save a version",
-    label: "What changed?",
-    action: "Save",
-    optional: true,
-  });
-  if (message === null) return false;
-  await session.settle();
-  const save = (supersede: boolean) =>
-    call(
-      api.POST("/api/v1/versions/", {
-        body: { design: session.design.id, revision: session.sync.revision, message, supersede },
-      }),
-    );
-  const version = await save(false).catch(async (error: ApiError) => {
-    if (error.body.code !== "conflict") throw error;
-    return (await confirm(error.message, "Save anyway")) ? save(true) : null;
-  });
-  if (!version) return false;
-  tell(`Saved version ${version.number}.`);
-  await Promise.all([session.sync.look(), queries.invalidateQueries()]);
-  return true;
 }
 
 export async function copyText(session: Session): Promise<string> {
@@ -120,6 +96,24 @@ export const COMMANDS = {
     run: (s) => s.sync.travel("redo"),
   },
   save: { label: "Save version", keys: "mod+S", anywhere: true, needs: "edit", run: saveVersion },
+  propose: {
+    label: "Propose…",
+    needs: "edit",
+    when: (s) => !s.state.draft?.request,
+    run: (s) => s.set({ dialog: "propose" }),
+  },
+  revise: {
+    label: "Update the request",
+    needs: "edit",
+    when: (s) => Boolean(s.state.draft?.request),
+    run: revise,
+  },
+  merge: {
+    label: "Merge the newer version",
+    needs: "edit",
+    when: (s) => Boolean(s.state.draft?.behind),
+    run: (s) => merge(s),
+  },
   add: {
     label: "Add a resource",
     keys: "A",
@@ -246,10 +240,9 @@ export const COMMANDS = {
         ))
       )
         return;
-      await s.outside(async () => {
-        await call(api.DELETE("/api/v1/drafts/{id}/", byId(s.design.id)));
-        s.set({ graph: null, epoch: s.state.epoch + 1 });
-      });
+      await s.settle();
+      await call(api.DELETE("/api/v1/drafts/{id}/", byId(s.design.id)));
+      await s.restart();
     },
   },
   keys: { label: "Keys and legend", run: (s) => s.set({ dialog: "keys" }) },

@@ -45,7 +45,8 @@ export interface State {
   focused: boolean;
   /** Whether remarks on style are shown beside errors and warnings. */
   notes: boolean;
-  dialog: "deploy" | "versions" | "connect" | "keys" | null;
+  dialog: "deploy" | "propose" | "versions" | "connect" | "keys" | null;
+  conflicts: Schemas["Conflict"][];
   /** Rises when the saved layout is replaced from outside. */
   epoch: number;
 }
@@ -86,6 +87,7 @@ export class Session {
       focused: false,
       notes: false,
       dialog: null,
+      conflicts: [],
       epoch: 0,
     }));
     this.sync = new Sync(design.id, user, {
@@ -258,6 +260,12 @@ export class Session {
         api.POST("/api/v1/drafts/{id}/files/", { ...byId(this.design.id), ...multipart(uploads) }),
       ),
     );
+  }
+
+  /** The draft was replaced on the server, and its layout with it. */
+  async restart() {
+    this.set({ graph: null, epoch: this.state.epoch + 1 });
+    await this.sync.reload();
   }
 
   /** Something that changes the draft other than by operations. */

@@ -1,11 +1,11 @@
 import { Alert, Anchor, Button, Code, Progress, Stack, Text, Title } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { useCallback, useMemo, useState } from "react";
+import { useMemo, useState } from "react";
 import { Link, useParams } from "react-router";
 import { api, byId, call, type Schemas } from "../api/client";
 import { useAction } from "../api/queries";
 import { Canvas } from "../canvas/Canvas";
-import { applyChange } from "../canvas/diagram";
+import { useVersion } from "../canvas/useVersion";
 import { confirm } from "../ui/dialogs";
 import { Hint, StateBadge, Waiting, when } from "../ui/parts";
 import { Home, ThemeButton } from "./Frame";
@@ -13,26 +13,7 @@ import { Home, ThemeButton } from "./Frame";
 type Deployment = Schemas["DeploymentDetail"];
 
 function LiveGraph({ deployment }: { deployment: Deployment }) {
-  const id = deployment.version;
-  const load = useCallback(
-    async (file: string) => {
-      const picture = await call(
-        api.GET("/api/v1/versions/{id}/picture/", { params: { path: { id }, query: { file } } }),
-      );
-      return {
-        graph: picture.graph && applyChange(null, picture.graph),
-        positions: picture.positions,
-      };
-    },
-    [id],
-  );
-  const loadNested = useCallback(async (file: string) => (await load(file)).graph, [load]);
-  const { data, error } = useQuery({
-    queryKey: ["picture", id],
-    queryFn: () => load(""),
-    staleTime: "static",
-    structuralSharing: false,
-  });
+  const { picture: data, error, loadNested } = useVersion(deployment.version);
   const [selected, setSelected] = useState(new Set<string>());
   const { resources } = deployment.run;
   const marks = useMemo(

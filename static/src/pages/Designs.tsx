@@ -10,8 +10,10 @@ import {
   Table,
   Text,
   Textarea,
+  TextInput,
   Title,
 } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
 import { useQuery } from "@tanstack/react-query";
 import { ClipboardPaste, FileUp, FolderUp, Plus, Trash2 } from "lucide-react";
 import { useState } from "react";
@@ -21,6 +23,7 @@ import { useAction, useMay } from "../api/queries";
 import { ask, confirm } from "../ui/dialogs";
 import { droppedFiles, pickFiles } from "../ui/files";
 import { counted, Failure, Hint, IconButton, when } from "../ui/parts";
+import { withSecrets } from "../ui/secrets";
 import { useFrameProject } from "./Frame";
 import { PAGE, Pager } from "./Pager";
 
@@ -36,13 +39,17 @@ function Start({ project }: { project: number }) {
   }).data;
   const create = useAction(
     ({ uploads, ...fields }: Source) =>
-      call(
-        api.POST(
-          "/api/v1/designs/",
-          uploads ? multipart(uploads, { project }) : { body: { project, ...fields } },
+      withSecrets((handling) =>
+        call(
+          api.POST(
+            "/api/v1/designs/",
+            uploads
+              ? multipart(uploads, { project, ...handling })
+              : { body: { project, ...fields, ...handling } },
+          ),
         ),
       ),
-    { quiet: true, onSuccess: ({ id }) => navigate(`/designs/${id}`) },
+    { quiet: true, onSuccess: (made) => made && navigate(`/designs/${made.id}`) },
   );
   const bring = (uploads: Upload[]) => uploads.length > 0 && create.mutate({ uploads });
   const blank = async () => {
@@ -142,10 +149,13 @@ export function Designs() {
   const project = useFrameProject().id;
   const [editor, admin] = [useMay("editor", project), useMay("admin", project)];
   const [page, setPage] = useState(1);
-  const query = { project, limit: PAGE, offset: (page - 1) * PAGE };
+  const [words, setWords] = useState("");
+  const [q] = useDebouncedValue(words, 150);
+  const query = { project, q, limit: PAGE, offset: (page - 1) * PAGE };
   const { data } = useQuery({
     queryKey: ["designs", query],
     queryFn: () => call(api.GET("/api/v1/designs/", { params: { query } })),
+    placeholderData: (old) => old,
   });
   const remove = useAction((id: number) => call(api.DELETE("/api/v1/designs/{id}/", byId(id))));
   return (
@@ -154,7 +164,21 @@ export function Designs() {
         Designs
       </Title>
       {editor && <Start project={project} />}
-      {data?.count === 0 && !editor && <Text c="dimmed">This project has no designs yet.</Text>}
+      {(q || words || Boolean(data?.count)) && (
+        <TextInput
+          type="search"
+          aria-label="Search designs"
+          placeholder="Search by name, tag, owner or resource type"
+          value={words}
+          onChange={({ target }) => {
+            setWords(target.value);
+            setPage(1);
+          }}
+        />
+      )}
+      {data?.count === 0 && (q || !editor) && (
+        <Text c="dimmed">{q ? "Nothing matches." : "This project has no designs yet."}</Text>
+      )}
       <Table highlightOnHover>
         <Table.Tbody>
           {data?.results.map((design) => (

@@ -1,4 +1,5 @@
 import {
+  Badge,
   Button,
   Container,
   Menu,
@@ -10,7 +11,7 @@ import {
 import { Moon, Sun } from "lucide-react";
 import { Link, NavLink, Outlet, useOutletContext } from "react-router";
 import type { Schemas } from "../api/client";
-import { useMe, useProject } from "../api/queries";
+import { useInbox, useMe, useProject } from "../api/queries";
 import { IconButton, Waiting } from "../ui/parts";
 
 export const Home = () => (
@@ -35,6 +36,8 @@ export const useFrameProject = () => useOutletContext<Schemas["Project"]>();
 
 export function Frame() {
   const me = useMe();
+  const { awaiting, notices } = useInbox();
+  const waiting = Math.max(awaiting?.count ?? 0, notices?.count ?? 0);
   const { projects, project, choose } = useProject();
   return (
     <>
@@ -45,9 +48,18 @@ export function Frame() {
           <NavLink to="/" end>
             Designs
           </NavLink>
+          <NavLink to="/reviews">
+            Reviews{" "}
+            {waiting > 0 && (
+              <Badge size="sm" circle={waiting < 10}>
+                {waiting}
+              </Badge>
+            )}
+          </NavLink>
           <NavLink to="/deployments">Deployments</NavLink>
           <NavLink to="/targets">Targets</NavLink>
           <NavLink to="/settings">Settings</NavLink>
+          {project?.role === "admin" && <NavLink to="/audit">Audit</NavLink>}
         </nav>
         {projects && projects.length > 1 && (
           <NativeSelect

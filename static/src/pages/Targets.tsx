@@ -6,6 +6,7 @@ import {
   Modal,
   NativeSelect,
   Stack,
+  Switch,
   Text,
   Textarea,
   TextInput,
@@ -99,6 +100,9 @@ function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
   const test = useAction(() => testTarget(target.id));
   const refresh = useAction(() => call(api.POST("/api/v1/targets/{id}/refresh/", byId(target.id))));
   const remove = useAction(() => call(api.DELETE("/api/v1/targets/{id}/", byId(target.id))));
+  const protect = useAction((own: boolean) =>
+    call(api.PATCH("/api/v1/targets/{id}/", { ...byId(target.id), body: { protected: own } })),
+  );
   const button = { size: "xs", variant: "default" } as const;
   return (
     <>
@@ -114,6 +118,13 @@ function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
             : "Not tested yet."}
         </Text>
       )}
+      <Switch
+        mb="sm"
+        label="Protected: it takes only an approved version with approved values"
+        disabled={!admin}
+        checked={target.protected}
+        onChange={(event) => protect.mutate(event.target.checked)}
+      />
       <Group gap="xs">
         {deployer && (
           <Button {...button} loading={test.isPending} onClick={() => test.mutate(undefined)}>

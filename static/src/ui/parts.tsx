@@ -1,4 +1,4 @@
-import { ActionIcon, Alert, Badge, Center, Loader, Text, Tooltip } from "@mantine/core";
+import { ActionIcon, Alert, Badge, Center, Loader, Text, Tooltip, Typography } from "@mantine/core";
 import type { LucideIcon } from "lucide-react";
 import type { ReactNode } from "react";
 
@@ -51,6 +51,9 @@ const STATE_COLOURS: Record<string, string> = {
   rehearsed: "grape",
   failed: "red",
   deleted: "gray",
+  closed: "gray",
+  merged: "teal",
+  deployed: "teal",
 };
 
 export const StateBadge = ({ state }: { state: string }) => (
@@ -61,5 +64,27 @@ export const StateBadge = ({ state }: { state: string }) => (
 
 export const when = (time: string) =>
   new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export const Said = ({
+  who,
+  time,
+  children,
+}: {
+  who: string;
+  time: string;
+  children: ReactNode;
+}) => (
+  <div style={{ margin: "4px 0" }}>
+    <Text size="xs">
+      <b>{who}</b> <span className="faint">{when(time)}</span>
+    </Text>
+    {children}
+  </div>
+);
+
+export const Markdown = ({ html }: { html: string }) => (
+  // biome-ignore lint/security/noDangerouslySetInnerHtml: the server renders Markdown with HTML switched off
+  <Typography fz="sm" className="markdown" dangerouslySetInnerHTML={{ __html: html }} />
+);
 
 export const counted = (count: number, noun: string) => `${count} ${noun}${count === 1 ? "" : "s"}`;

@@ -1,10 +1,10 @@
-import { Button, Group, Input, Stack, TagsInput, Typography } from "@mantine/core";
+import { Button, Group, Input, Stack, TagsInput } from "@mantine/core";
 import { Plus, X } from "lucide-react";
 import { useState } from "react";
-import { api, byId, call, type Schemas } from "../../api/client";
-import { useAction, useDesign } from "../../api/queries";
+import { api, call, ifMatch, type Schemas } from "../../api/client";
+import { queries, useAction, useDesign } from "../../api/queries";
 import { ask } from "../../ui/dialogs";
-import { Hint, IconButton } from "../../ui/parts";
+import { Hint, IconButton, Markdown } from "../../ui/parts";
 import { useSession } from "../session";
 import { Drafted } from "./inputs";
 
@@ -13,8 +13,16 @@ export function DesignDetails() {
   const { id } = useSession().design;
   const design = useDesign(id).data;
   const [writing, setWriting] = useState(false);
-  const update = useAction((body: Schemas["PatchedDesignRequest"]) =>
-    call(api.PATCH("/api/v1/designs/{id}/", { ...byId(id), body })),
+  const update = useAction(
+    async (body: Schemas["PatchedDesignRequest"]) => {
+      const seen = queries.getQueryData(["design", id]) as Schemas["Design"];
+      queries.setQueryData(
+        ["design", id],
+        await call(api.PATCH("/api/v1/designs/{id}/", { ...ifMatch(seen), body })),
+      );
+      return true;
+    },
+    { inTurn: "design" },
   );
   if (!design) return null;
   const save = (body: Schemas["PatchedDesignRequest"]) =>
@@ -43,8 +51,7 @@ export function DesignDetails() {
       <Input.Wrapper label="Notes" size="xs" labelElement="div">
         {design.notes && !writing ? (
           <>
-            {/* biome-ignore lint/security/noDangerouslySetInnerHtml: the server renders Markdown with HTML switched off */}
-            <Typography fz="sm" dangerouslySetInnerHTML={{ __html: design.notes_html }} />
+            <Markdown html={design.notes_html} />
             <Button size="compact-xs" variant="subtle" onClick={() => setWriting(true)}>
               Edit notes
             </Button>

@@ -1,0 +1,97 @@
+"""The server, and the state of a folder that is kept in step with one of its designs."""
+
+from __future__ import annotations
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+import requests
+
+from designer.cli import inputs
+from designer.engine.hot import discovery, manifest
+from designer.engine.hot.check import check
+from designer.engine.hot.merging import Tree
+from designer.engine.source import archive, bundle
+from designer.engine.source.files import File
+from designer.engine.source.limits import InputError
+
+STATE = ".hotplate.json"
+
+
+class Remote:
+    """The address comes from the environment only: a cloned folder must not redirect the token."""
+
+    def __init__(self, folder: str) -> None:
+        self.url = os.environ.get("HOTPLATE_URL", "http://localhost:8000").rstrip("/")
+        self._token = os.environ.get("HOTPLATE_TOKEN", "").strip()
+        if not self._token:
+            raise InputError("Set HOTPLATE_TOKEN to a token from the server's Settings page.")
+        self.folder = Path(folder)
+        self.version = self._read_state()
+
+    def _read_state(self) -> int | None:
+        path = self.folder / STATE
+        if not path.exists():
+            return None
+        try:
+            state = json.loads(path.read_bytes())
+            server, version = state["server"], int(state["version"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{path} is damaged. Delete it, and pull with --design.") from error
+        if server != self.url:
+            raise InputError(
+                f"This folder was pulled from {server}, and HOTPLATE_URL is {self.url}."
+            )
+        return version
+
+    def remember(self, version: int) -> None:
+        (self.folder / STATE).write_text(
+            json.dumps({"server": self.url, "version": version}) + "\n"
+        )
+
+    def call(self, method: str, path: str, **options: Any) -> requests.Response:
+        headers = {"Authorization": f"Bearer {self._token}"}
+        reply = requests.request(
+            method, f"{self.url}/api/v1/{path}/", headers=headers, timeout=120, **options
+        )
+        if not reply.ok:
+            is_ours = reply.headers.get("Content-Type") == "application/json"
+            body = reply.json() if is_ours else {}
+            hint = " Remove them, or pass --keep-secrets." * (body.get("code") == "secrets")
+            raise InputError(body.get("detail", f"{self.url} answered {reply.status_code}.") + hint)
+        return reply
+
+    def fetch(self, version: int) -> tuple[Tree, manifest.Manifest]:
+        files = archive.unpack("The export", self.call("GET", f"versions/{version}/export").content)
+        declared = manifest.read(files)
+        del files[manifest.NAME]
+        return Tree(files, declared.root, declared.environments or []), declared
+
+    def place(self, path: str) -> Path:
+        """A path from the server, which may not leave the folder or reach into a hidden one."""
+        full = self.folder / path
+        hidden = any(part.startswith(".") for part in path.split("/")[:-1]) or path in (
+            STATE,
+            ".git",
+        )
+        if hidden or not full.resolve().is_relative_to(self.folder.resolve()):
+            raise InputError(f"{path} is hidden or leads outside the folder, so it is not touched.")
+        return full
+
+    def local(self, *known: Tree) -> Tree:
+        """The files that these have, what the root reads, and other templates and environments."""
+        disk = inputs.Below(inputs.Disk(), inputs.as_posix(str(self.folder)))
+        declared = manifest.read(disk)
+        root = declared.root or known[0].root
+        chosen = known[0].environments if declared.environments is None else declared.environments
+        present = [disk.inside(own) for own in inputs.below(str(self.folder))]
+        paths = {root, *chosen, *check(disk, root, chosen).run.reachable}
+        paths |= {path for own in known for path in own.files}
+        paths |= {own for own in present if discovery.role(disk, own) != "file"} - {manifest.NAME}
+        files: dict[str, File] = {}
+        for path in sorted(paths):
+            if self.place(bundle.clean_path(path)).is_file() and (file := disk.get(path)):
+                files[path] = file
+        return Tree(files, root, chosen)

@@ -1,0 +1,69 @@
+"""All that a reviewer is shown of two versions, or of a version and a draft."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from itertools import islice
+from typing import NamedTuple
+
+from designer.designs import merging, pictures, storage
+from designer.designs.models import Draft, Version
+from designer.engine.hot.compare.designs import compare, only_in
+from designer.engine.model.changes import Change, Comparison, EntryChange, Kind
+from designer.engine.model.diagnostics import Diagnostic
+from designer.engine.source import lines
+from designer.engine.source.files import File
+from designer.engine.source.limits import InputError
+
+MOST_ROWS = 5000
+
+
+class FileChange(NamedTuple):
+    path: str
+    change: Kind
+    rows: list[lines.Row]
+    note: str
+
+
+class Report(NamedTuple):
+    changes: list[Change]
+    entries: list[EntryChange]
+    unknown: str
+    """Why the impact cannot be told, if it cannot."""
+    new_problems: list[Diagnostic]
+    fixed_problems: list[Diagnostic]
+    files: list[FileChange]
+
+
+def report(old: Version, new: Version | Draft) -> Report:
+    files = storage.files_of(old), storage.files_of(new)
+    before, after = pictures.analyse(old, files[0]), pictures.analyse(new, files[1])
+    try:
+        found, unknown = compare(before, after, merging.renamed(old, new)), ""
+    except InputError as error:
+        found, unknown = Comparison([], []), str(error)
+    chosen = [
+        EntryChange("the design", name, "changed")
+        for name in ("root", "environments")
+        if getattr(old, name) != getattr(new, name)
+    ]
+    most = pictures.MOST_DIAGNOSTICS
+    problems = only_in(after, before)[:most], only_in(before, after)[:most]
+    return Report(found.changes, chosen + found.entries, unknown, *problems, list(_files(*files)))
+
+
+def _files(old: Mapping[str, File], new: Mapping[str, File]) -> Iterator[FileChange]:
+    for path in sorted(old.keys() | new.keys()):
+        before, after = old.get(path, File(b"")), new.get(path, File(b""))
+        kind: Kind = "added" if path not in old else "removed" if path not in new else "changed"
+        if kind == "changed" and before.hash == after.hash:
+            continue
+        if not (before.is_text and after.is_text):
+            yield FileChange(path, kind, [], "This file is not text.")
+        elif before.text == after.text:
+            note = "Only its encoding or line ends differ." if kind == "changed" else "It is empty."
+            yield FileChange(path, kind, [], note)
+        else:
+            rows = list(islice(lines.rows(before.text, after.text), MOST_ROWS + 1))
+            note = f"Only the first {MOST_ROWS:,} lines are shown." * (len(rows) > MOST_ROWS)
+            yield FileChange(path, kind, rows[:MOST_ROWS], note)

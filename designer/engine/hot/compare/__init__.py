@@ -1,0 +1,1 @@
+"""Compare two designs, and tell what Heat will do to each resource. `designs.compare` starts it."""

@@ -1,0 +1,134 @@
+"""Values with their unknown parts spelt out, so that two of them can be compared.
+
+The checker keeps only the type of what it cannot know, which would hide an edit to a script that
+also holds a server's address.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from designer.engine.hot.evaluator import Evaluator
+from designer.engine.hot.functions.references import select
+from designer.engine.hot.stack import Stack
+from designer.engine.hot.values import OMITTED, Unknown, is_known
+from designer.engine.source.bundle import resolve
+from designer.engine.source.tree import Map, Node, Seq, child, items, plain, string, walk
+
+Address = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Ref:
+    """A resource's id or, with steps, its attribute."""
+
+    address: Address
+    steps: tuple[Any, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    """A function that cannot be evaluated before a deployment."""
+
+    function: str
+    argument: Any
+
+
+def dig(value: Any, steps: Any) -> Any:
+    for at, step in enumerate(steps):
+        if isinstance(value, Ref) and value.steps is not None:
+            return Ref(value.address, (*value.steps, *steps[at:]))
+        if isinstance(value, Ref | Term) or isinstance(step, Ref | Term):
+            return Term("lookup", [value, *steps[at:]])
+        value = select(value, step, missing=None)
+    return value
+
+
+class Frame:
+    """One stack at one address. `given` holds what its parent passes, in the parent's terms."""
+
+    def __init__(self, stack: Stack, address: Address = (), given: Any = None) -> None:
+        self.stack, self.address, self.given = stack, address, given or {}
+        self.template = stack.template
+        self.nested = {own.instance.names: own.stack for own in stack.nested}
+        self._ev = Evaluator(stack.scope)
+        self._open = 0
+        """Rises with each unknown, which tells whether a function's arguments held one."""
+
+    def value(self, node: Node | None) -> Any:
+        if isinstance(node, Seq):
+            return [own for item in node.items if (own := self.value(item)) is not OMITTED]
+        if not isinstance(node, Map):
+            return plain(node)
+        if self._ev.is_call(node):
+            return self._call(node)
+        values = {name: self.value(pair.value) for name, pair in node.entries.items()}
+        return {name: own for name, own in values.items() if own is not OMITTED}
+
+    def parameter(self, name: str) -> Any:
+        binding = self.stack.scope.bindings.get(name)
+        passed = dig(self.given, [name])
+        if binding and is_known(binding.value):
+            return binding.value
+        if binding and passed is None and type(binding.value) is not Unknown:
+            return binding.value
+        self._open += 1
+        return Term("parameter", name) if passed is None else passed
+
+    def condition(self, node: Node | None) -> Any:
+        """True, false, or all the text and parameters that decide it."""
+        truth = True if node is None else self._ev.truth(node)
+        if truth is not None:
+            return truth
+        self._open += 1
+        pending, seen, parts = [node], set(), []
+        for current in pending:
+            parts.append(plain(current))
+            for word in dict.fromkeys(filter(None, map(string, walk(current)))):
+                if word in self.template.parameters:
+                    parts.append(self.parameter(word))
+                if word in self.template.conditions and word not in seen:
+                    seen.add(word)
+                    pending.append(self.template.conditions[word].value)
+        return Term("condition", parts)
+
+    def output(self, name: str) -> Any:
+        pair, words = self.template.outputs.get(name), self.template.words
+        body = pair.value if pair else None
+        return [self.value(child(body, words.value)), self.condition(child(body, words.condition))]
+
+    def _call(self, node: Map) -> Any:
+        (function, _, argument, _), *_ = node.entries.values()
+        if function in ("if", "Fn::If") and len(items(argument)) > 1:
+            test, *arms = items(argument)
+            truth = self.condition(test)
+            if isinstance(truth, Term):
+                return Term("if", [truth, *map(self.value, arms)])
+            return self.value(arms[not truth]) if truth or len(arms) > 1 else OMITTED
+        before, given = self._open, self.value(argument)
+        name, *steps = given if isinstance(given, list) and given else [given]
+        if isinstance(name, str) and (read := self._read(function, name, steps)):
+            return read[0]
+        if self._open == before and is_known(result := self._ev.value(node)):
+            return result
+        self._open += 1
+        if function == "get_file" and isinstance(name, str):
+            file = self.stack.scope.run.files.get(resolve(self.template.path, name))
+            return Term(function, file.hash if file else name)
+        return Term(function, _without_unused(given) if "str_replace" in function else given)
+
+    def _read(self, function: str, name: str, steps: list[Any]) -> tuple[Any] | None:
+        if function == "get_param" or (function == "Ref" and name not in self.template.resources):
+            return (dig(self.parameter(name), steps),)
+        if function not in ("get_resource", "Ref", "get_attr", "Fn::GetAtt"):
+            return None
+        self._open += 1
+        return (Ref((*self.address, name), tuple(steps) if "tt" in function else None),)
+
+
+def _without_unused(given: Any) -> Any:
+    text, params = dig(given, ["template"]), dig(given, ["params"])
+    if not isinstance(text, str) or not isinstance(params, dict):
+        return given
+    return {"template": text, "params": {key: own for key, own in params.items() if key in text}}

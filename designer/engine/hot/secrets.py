@@ -1,0 +1,171 @@
+"""Find secrets that are written in a design's files, and take them out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from designer.engine.hot import discovery, template
+from designer.engine.hot.edits.context import Context, snake, unique
+from designer.engine.hot.references import in_template
+from designer.engine.source import bundle
+from designer.engine.source.files import File, Splice
+from designer.engine.source.limits import InputError
+from designer.engine.source.tree import (
+    Lines,
+    Map,
+    Scalar,
+    child,
+    entries,
+    path_at,
+    plain,
+    string,
+    walk,
+)
+
+_KEY = re.compile(
+    r"-----BEGIN ([A-Z ]{0,20}PRIVATE KEY)-----((?:(?!-----)[\s\S]){40,})-----END \1-----"
+)
+PURGED = "purged"
+
+
+class Secret(NamedTuple):
+    file: str
+    line: int
+    name: str
+    """The hidden parameter; empty for a private key."""
+    value: Any
+    path: tuple[str | int, ...]
+    """Where it is in the YAML. Empty if it cannot be moved by itself."""
+
+    @property
+    def key(self) -> str:
+        """The same wherever it stands."""
+        found = _KEY.search(str(self.value))
+        return _bare(found[2]) if found else f"{self.name}={self.value!r}"
+
+
+def _bare(body: str) -> str:
+    return re.sub(r"\\n|\\r|[\s\\]", "", body)
+
+
+def find(files: Mapping[str, File], root: str) -> list[Secret]:
+    roles = {path: discovery.role(files, path) for path in files}
+    templates = {}
+    for path in files:
+        with suppress(InputError):
+            if (roles[path] == "template" and "hidden" in (text := files[path].text.lower())) or (
+                roles[path] == "template" and "noecho" in text
+            ):
+                templates[path] = template.load(files, path)
+    hidden = [
+        (path, own) for path, t in templates.items() for own in t.parameters.values() if own.hidden
+    ]
+    found = []
+    for path, own in hidden:
+        words = templates[path].words
+        place = (
+            words.parameters,
+            own.name,
+            "default" if templates[path].version.is_hot else "Default",
+        )
+        found += _written(files, path, own.name, place, movable=path == root)
+    nested = {own.name for path, own in hidden if path != root}
+    names = dict.fromkeys(own.name for _, own in hidden)
+    for path in [own for own in files if roles[own] == "environment" and names]:
+        for name in names:
+            is_root = root in templates and name in templates[root].parameters
+            found += _written(files, path, name, ("parameters", name), movable=is_root)
+            alone = is_root and name not in nested
+            found += _written(files, path, name, ("parameter_defaults", name), movable=alone)
+    known = {(own.file, own.key) for own in found}
+    return found + [own for own in _keys(files, root) if (own.file, own.key) not in known]
+
+
+def _written(
+    files: Mapping[str, File], path: str, name: str, place: tuple[str, ...], *, movable: bool
+) -> list[Secret]:
+    with suppress(InputError):
+        document = bundle.read(files, path).document
+        node = child(document.root, *place)
+        if node and (value := plain(node)) not in (None, "", [], {}, PURGED):
+            line = document.lines.position(document.span(node)[0])[0]
+            return [Secret(path, line, name, value, place if movable else ())]
+    return []
+
+
+def _keys(files: Mapping[str, File], root: str) -> Iterator[Secret]:
+    for path, file in files.items():
+        if file.is_text and "PRIVATE KEY-----" in file.text:
+            lines = Lines(file.text)
+            for found in _KEY.finditer(file.text):
+                value, place = found[0], ()
+                with suppress(InputError):
+                    value, place = _place_of_key(files, root, path, found.start()) or (value, place)
+                yield Secret(path, lines.position(found.start())[0], "", value, place)
+
+
+def _place_of_key(files: Mapping[str, File], root: str, path: str, offset: int) -> Any:
+    """A value in a resource of the root, or a file that it alone reads, can be a parameter."""
+    source = bundle.read(files, root)
+    if path == root:
+        place = path_at(source.document, offset)
+        value = string(child(source.document.root, *place))
+    else:
+        named = [own for own in in_template(source) if own.path == path]
+        if len(named) != 1:
+            return None
+        place, value = (
+            path_at(source.document, source.document.span(named[0].node)[0]),
+            files[path].raw,
+        )
+        place = place[:-1] if place[-1:] == ["get_file"] else []
+    return (
+        (value, tuple(place)) if value and place[:1] == ["resources"] and len(place) > 3 else None
+    )
+
+
+def move(context: Context, secret: Secret) -> str:
+    """Take it out of the text. Returns the root parameter that a deployment must now fill."""
+    if secret.name:
+        context.workspace.edit(secret.file).remove(secret.path[:-1], [secret.path[-1]])
+        return secret.name
+    own = context.template
+    name = unique(snake(f"{secret.path[1]}_private_key"), {*own.parameters, *own.resources})
+    context.editor.set(secret.path, {"get_param": name})
+    context.put(["parameters", name], {"type": "string", "hidden": True})
+    return name
+
+
+def purged(file: File, secret: Secret) -> File:
+    """The file with every copy of the secret blanked out."""
+    if not file.is_text:
+        return file
+    text = file.text
+    places = [(*own.span(), PURGED) for own in _KEY.finditer(text) if _bare(own[2]) == secret.key]
+    if secret.name and not places:
+        try:
+            document = bundle.read({"": file}, "").document
+            wanted = {own for own in _leaves(secret.value) if own}
+            for owner in walk(document.root):
+                for name, pair in entries(owner).items() if isinstance(owner, Map) else ():
+                    for node in walk(pair.value) if name == secret.name else ():
+                        if isinstance(node, Scalar) and str(node.value) in wanted:
+                            places.append((*document.span(node), f'"{PURGED}"'))
+        except InputError:
+            pass  # not YAML; the search below still finds it
+    file = file.apply([Splice("", *own) for own in sorted(set(places), reverse=True)])
+    for word in _leaves(secret.value):
+        # A short value could be any word, so it goes only where it stands under its name.
+        spots = re.finditer(re.escape(word), file.text) if len(word) >= 8 else ()
+        file = file.apply([Splice("", *own.span(), PURGED) for own in spots][::-1])
+    return file
+
+
+def _leaves(value: Any) -> list[str]:
+    if isinstance(value, dict | list):
+        inner = value.values() if isinstance(value, dict) else value
+        return [leaf for own in inner for leaf in _leaves(own)]
+    return [str(value)]
