@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import shlex
 import statistics
 import subprocess
@@ -21,9 +22,10 @@ def run(server: Server, shape: Callable[[int], str], heat: str | None) -> None:
     for size in (10, 1000, 5000):
         path = server.home / f"{size}.yaml"
         path.write_text(shape(size))
-        seconds[size], megabytes = min(_validate(path) for _ in range(5))
+        seconds[size], megabytes = min(_command("validate", path) for _ in range(5))
         print(f"  validate, {size}: {seconds[size]:.2f} s, {megabytes} MB")
     print(f"  5000 against 1000: {seconds[5000] / seconds[1000]:.1f}x")
+    _comparing(server, shape(1000))
     recheck = _through_the_api(server, shape(1000))
     if heat:
         command = [
@@ -37,8 +39,41 @@ def run(server: Server, shape: Callable[[int], str], heat: str | None) -> None:
         print(f"  Heat's validate, 1000: {theirs:.2f} s, {theirs / recheck:.0f}x a keystroke")
 
 
-def _validate(path: Path) -> tuple[float, int]:
-    command = [sys.executable, "-m", "designer", "validate", "--format", "json", str(path)]
+def _comparing(server: Server, text: str) -> None:
+    """With every resource's text changed, so that nothing is shared, and one renamed."""
+    name = re.findall(r"(?m)^  (\w+):\n    type: OS::", text)[3]
+    other = re.sub(rf"\b{name}\b", "renamed", text).replace("\n    type:", "\n    # new\n    type:")
+    paths = [server.home / own for own in ("old.yaml", "new.yaml")]
+    for path, own in zip(paths, (text, other), strict=True):
+        path.write_text(own)
+    one, both = (
+        min(_command(*own)[0] for _ in range(3))
+        for own in (("validate", paths[0]), ("diff", *paths))
+    )
+    print(f"  diff, 1000: {both:.2f} s, {both / one:.1f}x a validation")
+
+    design, colleague = (
+        server.design({"main.yaml": text}),
+        server.colleague(f"c{time.time()}", "editor"),
+    )
+    changes = [
+        (colleague, {"op": "add_resource", "type": "OS::Heat::None"}),
+        (server, {"op": "rename", "old": name, "new": "renamed"}),
+    ]
+    for person, step in changes:
+        revision = person.call("GET", f"drafts/{design}")["revision"]
+        person.call("POST", f"drafts/{design}/edits", revision=revision, operations=[step])
+    began = time.perf_counter()
+    server.call("GET", f"drafts/{design}/compare")
+    print(f"  compare, 1000: {1000 * (time.perf_counter() - began):.0f} ms")
+    server.call("POST", "versions", design=design, revision=revision + 1)
+    began = time.perf_counter()
+    assert colleague.call("POST", f"drafts/{design}/merge", revision=revision + 1) == []
+    print(f"  merge, 1000: {1000 * (time.perf_counter() - began):.0f} ms")
+
+
+def _command(name: str, *paths: Path) -> tuple[float, int]:
+    command = [sys.executable, "-m", "designer", name, "--format", "json", *map(str, paths)]
     began = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)

@@ -1,5 +1,7 @@
 import os
+import secrets
 import socket
+import subprocess
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -56,3 +58,17 @@ def closed_port():
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
         yield held.getsockname()[1]
+
+
+@pytest.fixture
+def postgresql_server(tmp_path):
+    name = f"hotplate_{secrets.token_hex(3)}"
+    subprocess.run(["createdb", name], check=True)
+    urls = {
+        "HOTPLATE_DATABASE_URL": f"postgres:///{name}",
+        "HOTPLATE_BROKER_URL": "redis://localhost/9",
+    }
+    own = Server(tmp_path, **urls).create_administrator()
+    yield own
+    own.stop()
+    subprocess.run(["dropdb", "--force", name], check=True)

@@ -10,6 +10,7 @@ from django.db import transaction
 from designer.accounts.models import AuditEntry, Role, User
 from designer.designs.models import Design
 from designer.designs.storage import ConflictError
+from designer.notices.models import Notice
 from designer.notices.outbox import tell
 from designer.reviews.models import ChangeRequest, Review
 
@@ -72,5 +73,6 @@ def review(user: User, request: ChangeRequest, seen: int, verdict: str, text: st
     request.reviews.create(
         user=user, version=current, digest=current.digest, verdict=verdict, text=text
     )
+    Notice.objects.filter(user=user, link=request.link).delete()
     action, words = ("approved", "approved") if approves else ("blocked", "asked for changes to")
     record(user, request, action, words, *request.contributors.all())

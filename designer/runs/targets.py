@@ -24,6 +24,9 @@ _connections: Cache[Heat] = Cache(50)
 
 def configure(user: User, target: Target, given: dict[str, Any]) -> None:
     user.require(Role.ADMIN, target.project_id)
+    if given.keys() == {"protected"}:  # also for Rehearsal, so that a team can try the rules
+        _save(user, target, given)
+        return
     _need_cloud(target)
     if text := given.get("clouds_yaml"):
         access = config.read(text, given.get("cloud", ""))
@@ -33,11 +36,15 @@ def configure(user: User, target: Target, given: dict[str, Any]) -> None:
         raise InputError("Paste the cloud's clouds.yaml.")
     for name in ("name", "region", "interface"):
         setattr(target, name, given.get(name) or getattr(target, name))
-    target.protected = given.get("protected", target.protected)
     target.limits = given.get("limits", target.limits)
     target.ca_bundle = given.get("ca_bundle", target.ca_bundle)
     if target.ca_bundle:
         config.check_ca_bundle(target.ca_bundle)
+    _save(user, target, given)
+
+
+def _save(user: User, target: Target, given: dict[str, Any]) -> None:
+    target.protected = given.get("protected", target.protected)
     try:
         with transaction.atomic():
             target.save()

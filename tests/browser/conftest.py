@@ -15,18 +15,29 @@ def browser():
 
 
 @pytest.fixture
-def page(browser, server, request):
+def page_for(browser, request):
     """A script error, a blocked load or a request to another host fails the test."""
-    context, faults = chromium.context(browser, server), []
-    context.on("weberror", lambda own: faults.append(own.error))
-    context.on("console", lambda own: "Security Policy" in own.text and faults.append(own.text))
-    context.on("request", lambda own: server.url in own.url or faults.append(own.url))
-    failed = request.session.testsfailed
-    yield (page := context.new_page())
-    if request.session.testsfailed > failed and not page.is_closed():
-        page.screenshot(path=ROOT / "test-results" / f"{request.node.name}.png")
-    context.close()
+    pages, faults, failed = [], [], request.session.testsfailed
+
+    def open_page(person):
+        context = chromium.context(browser, person)
+        context.on("weberror", lambda own: faults.append(own.error))
+        context.on("console", lambda own: "Security Policy" in own.text and faults.append(own.text))
+        context.on("request", lambda own: person.url in own.url or faults.append(own.url))
+        pages.append(context.new_page())
+        return pages[-1]
+
+    yield open_page
+    for n, page in enumerate(pages):
+        if request.session.testsfailed > failed and not page.is_closed():
+            page.screenshot(path=ROOT / "test-results" / f"{request.node.name}-{n}.png")
+        page.context.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(page_for, server):
+    return page_for(server)
 
 
 @pytest.fixture

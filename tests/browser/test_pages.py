@@ -1,23 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.axe import serious_findings
 from tests.support.designs import ROOT, hot
-from tests.support.server import until
-
-AXE = ROOT / "static/node_modules/axe-core/axe.min.js"
-
-
-def serious_findings(page):
-    page.evaluate(AXE.read_text() + ";0")
-    until(
-        lambda: page.evaluate("!document.getAnimations().some((a) => a instanceof CSSTransition)")
-    )
-    return [
-        f"{page.url} {own['id']}: {node['html'][:160]} {node['failureSummary'][:240]!r}"
-        for own in page.evaluate("axe.run()")["violations"]
-        if own["impact"] in ("serious", "critical")
-        for node in own["nodes"]
-    ]
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -28,6 +13,8 @@ def test_an_example_is_rehearsed_and_axe_finds_nothing_serious(editor, page, ser
         ("accounts/logout/", "Sign out"),
         ("targets", "Rehearsal"),
         ("settings", "Allowed hosts"),
+        ("reviews", "Awaiting you"),
+        ("audit", "Audit log"),
         ("", "Web server"),
     ]:
         page.goto(f"{server.url}/{path}")

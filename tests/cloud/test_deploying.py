@@ -7,7 +7,7 @@ from designer.cli.main import main
 from designer.engine.source import archive
 from tests.support import corpus
 from tests.support.designs import EXAMPLES, hot
-from tests.support.server import Server, until
+from tests.support.server import until
 
 pytestmark = pytest.mark.lab
 NESTED = {
@@ -184,18 +184,8 @@ def test_the_command_line_checks_against_a_cloud(lab, tmp_path, capsys):
     assert (printed.count("[not-on-target]"), "needs 11 servers" in printed) == (7, True)
 
 
-def test_postgresql_and_redis_carry_a_run(lab, tmp_path):
-    name = f"hotplate_{secrets.token_hex(3)}"
-    subprocess.run(["createdb", name], check=True)
-    urls = {
-        "HOTPLATE_DATABASE_URL": f"postgres:///{name}",
-        "HOTPLATE_BROKER_URL": "redis://localhost/9",
-    }
-    server = Server(tmp_path, **urls).create_administrator()
-    try:
-        done = deploy(server, lab.target(server, "Lab"), server.design(NESTED), {"key": "k"})
-        assert done["state"] == "active"
-        delete(server, done)
-    finally:
-        server.stop()
-        subprocess.run(["dropdb", "--force", name], check=True)
+def test_postgresql_and_redis_carry_a_run(lab, postgresql_server):
+    server = postgresql_server
+    done = deploy(server, lab.target(server, "Lab"), server.design(NESTED), {"key": "k"})
+    assert done["state"] == "active"
+    delete(server, done)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import re
 import subprocess
@@ -49,13 +50,30 @@ class Server:
         self.process.communicate()
 
     def create_administrator(self) -> Server:
-        link = self.next_link()
-        token = re.findall(r'token" value="(\w+)"', self.http.get(link).text)[0]
-        fields = {"username": USER, "password1": PASSWORD, "password2": PASSWORD}
-        self.http.post(link, fields | {"csrfmiddlewaretoken": token}).raise_for_status()
-        self.http.headers["X-CSRFToken"] = self.http.cookies["hotplate_csrf"]
+        self.sign_up(self.next_link(), USER)
         self.project = self.call("GET", "projects")[0]["id"]
         return self
+
+    def sign_up(self, link: str, name: str) -> None:
+        token = re.findall(r'token" value="(\w+)"', self.http.get(link).text)[0]
+        fields = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
+        self.http.post(link, fields | {"csrfmiddlewaretoken": token}).raise_for_status()
+        self.http.headers["X-CSRFToken"] = self.http.cookies["hotplate_csrf"]
+
+    def in_new_project(self, approvals: int = 0) -> Server:
+        other = copy.copy(self)
+        other.project = self.call("POST", "projects", name=f"P{time.time()}", approvals=approvals)[
+            "id"
+        ]
+        return other
+
+    def colleague(self, name: str, role: str) -> Server:
+        """The same server, as someone who has just accepted an invitation."""
+        link = self.call("POST", "invitations", project=self.project, name=name, role=role)["link"]
+        other = copy.copy(self)
+        other.http = requests.Session()
+        other.sign_up(link, name)
+        return other
 
     def call(self, method: str, path: str, **body: Any) -> Any:
         reply = self.http.request(method, f"{self.url}/api/v1/{path}/", json=body or None)
@@ -65,7 +83,7 @@ class Server:
     def design(self, files: Mapping[str, str | bytes], root: str = "") -> int:
         reply = self.http.post(
             f"{self.url}/api/v1/designs/",
-            {"project": self.project, "paths": list(files), "root": root},
+            {"project": self.project, "paths": list(files), "root": root, "keep_secrets": True},
             files=[("files", ("file", data)) for data in files.values()],
         )
         assert reply.ok, reply.text

@@ -41,12 +41,6 @@ export const useTargets = (project: number) =>
     queryFn: () => call(api.GET("/api/v1/targets/", { params: { query: { project } } })),
   }).data ?? [];
 
-export const usePeople = (project: number, who: "editors" | "deployers") =>
-  useQuery({
-    queryKey: ["people", project],
-    queryFn: () => call(api.GET("/api/v1/projects/{id}/people/", byId(project))),
-  }).data?.[who] ?? [];
-
 export function useInbox() {
   const awaiting = useQuery({
     queryKey: ["awaiting"],

@@ -4,7 +4,6 @@ import {
   Button,
   Divider,
   Modal,
-  MultiSelect,
   NativeSelect,
   Stack,
   Text,
@@ -15,7 +14,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Fragment, useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { type ApiError, api, call, type Schemas } from "../api/client";
-import { useAction, useMe, usePeople, useTargets } from "../api/queries";
+import { useAction, useTargets } from "../api/queries";
+import { Reviewers } from "../review/Reviewers";
 import { Failure, Hint } from "../ui/parts";
 import { useEditor, useSession } from "./session";
 
@@ -71,8 +71,7 @@ function Value({ input, value, error, onChange }: ValueProps) {
 }
 
 function AskForApproval({ body }: { body: Omit<Schemas["AskToDeployRequest"], "reviewers"> }) {
-  const [navigate, me] = [useNavigate(), useMe()?.username];
-  const people = usePeople(useSession().design.project, "deployers").filter((own) => own !== me);
+  const navigate = useNavigate();
   const [reviewers, setReviewers] = useState<string[]>([]);
   const ask = useAction(
     () => call(api.POST("/api/v1/requests/deployment/", { body: { ...body, reviewers } })),
@@ -80,10 +79,9 @@ function AskForApproval({ body }: { body: Omit<Schemas["AskToDeployRequest"], "r
   );
   return (
     <>
-      <MultiSelect
-        label="Reviewers"
-        searchable
-        data={people}
+      <Reviewers
+        project={useSession().design.project}
+        among="deployers"
         value={reviewers}
         onChange={setReviewers}
       />

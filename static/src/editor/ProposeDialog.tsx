@@ -1,10 +1,11 @@
-import { Button, Modal, MultiSelect, Stack, Textarea, TextInput } from "@mantine/core";
+import { Button, Modal, Stack, Textarea, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, byId, call } from "../api/client";
-import { useAction, useMe, usePeople } from "../api/queries";
+import { useAction } from "../api/queries";
 import { Summary } from "../review/impact";
+import { Reviewers } from "../review/Reviewers";
 import { Failure } from "../ui/parts";
 import { submit } from "./saving";
 import { useEditor, useSession } from "./session";
@@ -23,10 +24,9 @@ function Impact() {
 }
 
 export function ProposeDialog() {
-  const [session, navigate, me] = [useSession(), useNavigate(), useMe()];
+  const [session, navigate] = [useSession(), useNavigate()];
   const opened = useEditor((state) => state.dialog === "propose");
   const { id: design, project } = session.design;
-  const people = usePeople(project, "editors").filter((own) => own !== me?.username);
   const [fields, setFields] = useState({ title: "", description: "", reviewers: [] as string[] });
   const propose = useAction(
     () =>
@@ -67,10 +67,9 @@ export function ProposeDialog() {
             value={fields.description}
             onChange={({ target }) => setFields({ ...fields, description: target.value })}
           />
-          <MultiSelect
-            label="Reviewers"
-            searchable
-            data={people}
+          <Reviewers
+            project={project}
+            among="editors"
             value={fields.reviewers}
             onChange={(reviewers) => setFields({ ...fields, reviewers })}
           />

@@ -100,9 +100,6 @@ function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
   const test = useAction(() => testTarget(target.id));
   const refresh = useAction(() => call(api.POST("/api/v1/targets/{id}/refresh/", byId(target.id))));
   const remove = useAction(() => call(api.DELETE("/api/v1/targets/{id}/", byId(target.id))));
-  const protect = useAction((own: boolean) =>
-    call(api.PATCH("/api/v1/targets/{id}/", { ...byId(target.id), body: { protected: own } })),
-  );
   const button = { size: "xs", variant: "default" } as const;
   return (
     <>
@@ -118,13 +115,6 @@ function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
             : "Not tested yet."}
         </Text>
       )}
-      <Switch
-        mb="sm"
-        label="Protected: it takes only an approved version with approved values"
-        disabled={!admin}
-        checked={target.protected}
-        onChange={(event) => protect.mutate(event.target.checked)}
-      />
       <Group gap="xs">
         {deployer && (
           <Button {...button} loading={test.isPending} onClick={() => test.mutate(undefined)}>
@@ -159,6 +149,22 @@ function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
   );
 }
 
+function Protection({ target }: { target: Target }) {
+  const admin = useMay("admin", target.project);
+  const protect = useAction((own: boolean) =>
+    call(api.PATCH("/api/v1/targets/{id}/", { ...byId(target.id), body: { protected: own } })),
+  );
+  return (
+    <Switch
+      mt="sm"
+      label="Protected: it takes only an approved version with approved values"
+      disabled={!admin}
+      checked={target.protected}
+      onChange={(event) => protect.mutate(event.target.checked)}
+    />
+  );
+}
+
 export function Targets() {
   const project = useFrameProject().id;
   const admin = useMay("admin", project);
@@ -183,6 +189,7 @@ export function Targets() {
               Checks the values and walks the order of creation, with no cloud. It creates nothing.
             </Text>
           )}
+          <Protection target={target} />
         </Card>
       ))}
       <Modal

@@ -38,16 +38,8 @@ function markOf({ change, impact, disruption }: Report["changes"][number]) {
   return { kind: lost ? "error" : text, text: lost ? `${text} · data loss` : text };
 }
 
-export function Comparison({
-  old,
-  now,
-  children,
-}: {
-  old: number;
-  now: number;
-  children?: ReactNode;
-}) {
-  const { data: report, error } = useQuery({
+const useReport = (old: number, now: number) =>
+  useQuery({
     queryKey: ["compare", old, now],
     queryFn: () =>
       call(
@@ -57,8 +49,20 @@ export function Comparison({
       ),
     staleTime: "static",
   });
+
+interface Props {
+  old: number;
+  now: number;
+  /** An earlier revision, for the text alone: it never ran, so the impact stays that on `old`. */
+  since?: number;
+  children?: ReactNode;
+}
+
+export function Comparison({ old, now, since, children }: Props) {
+  const { data: report, error } = useReport(old, now);
+  const files = useReport(since || old, now).data?.files;
   const [before, after] = [useVersion(old).picture, useVersion(now)];
-  const [view, setView] = useState("Graph");
+  const [view, setView] = useState(since ? "Text" : "Graph");
   const [picked, setPicked] = useState("");
   const canvas = useRef<CanvasHandle>(null);
   const drawn = after.picture?.graph;
@@ -110,7 +114,7 @@ export function Comparison({
           {children}
         </div>
         {view === "Text" || drawn === null ? (
-          <TextDiff files={report.files} />
+          files && <TextDiff files={files} />
         ) : graph ? (
           <Canvas
             {...{ graph, marks, selected }}

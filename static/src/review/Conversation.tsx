@@ -1,10 +1,11 @@
-import { Button, Code, MultiSelect, Stack, Text } from "@mantine/core";
+import { Button, Code, Stack, Text } from "@mantine/core";
 import { useState } from "react";
 import { api, byId, call, ifMatch, type Schemas } from "../api/client";
-import { useAction, useMay, useMe, usePeople } from "../api/queries";
+import { useAction, useMay, useMe } from "../api/queries";
 import { Drafted } from "../editor/panel/inputs";
 import { Hint, Markdown, Said } from "../ui/parts";
 import { describe, type Place } from "./places";
+import { Reviewers } from "./Reviewers";
 import { Composer, Thread } from "./Threads";
 
 export type ChangeRequest = Schemas["ChangeRequest"];
@@ -21,7 +22,6 @@ interface Props {
 function About({ request }: { request: ChangeRequest }) {
   const [me, admin] = [useMe(), useMay("admin", request.project)];
   const mine = request.state === "open" && (admin || me?.username === request.author);
-  const people = usePeople(request.project, request.target ? "deployers" : "editors");
   const [writing, setWriting] = useState(false);
   const change = useAction((body: Schemas["PatchedChangeRequestRequest"]) =>
     call(api.PATCH("/api/v1/requests/{id}/", { ...ifMatch(request), body })),
@@ -59,12 +59,10 @@ function About({ request }: { request: ChangeRequest }) {
           </Code>
         </section>
       )}
-      <MultiSelect
-        size="xs"
-        label="Reviewers"
-        searchable
+      <Reviewers
+        project={request.project}
+        among={request.target ? "deployers" : "editors"}
         readOnly={!mine}
-        data={[...new Set([...people, ...request.reviewers])]}
         value={request.reviewers}
         onChange={(reviewers) => save({ reviewers })}
       />

@@ -139,7 +139,7 @@ function Opened({ request }: { request: ChangeRequest }) {
       </header>
       <div className="columns">
         <Discussion value={discussion}>
-          <Comparison key={`${since}:${read.now}`} old={since || read.base} now={read.now}>
+          <Comparison key={`${since}:${read.now}`} old={read.base} since={since} now={read.now}>
             {earlier.length > 0 && (
               <NativeSelect
                 size="xs"
