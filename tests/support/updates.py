@@ -132,7 +132,10 @@ UPDATES = {
         {"disk": "update"},
     ),
     "a volume's description": (["description: old", "description: new"], {"disk": "update"}),
-    "a volume's image": (["description: old", "image: lab-image"], {"disk": "replace data-loss"}),
+    "a volume's hints": (
+        ["description: old", "scheduler_hints: {a: b}"],
+        {"disk": "replace data-loss"},
+    ),
     "a renamed volume": (["  disk:", "  data:"], {"data": "replace data-loss"}),
     "a deleted volume": (["  disk:", "  #disk:"], {"disk": "delete data-loss"}),
     "a new resource": (
@@ -160,7 +163,7 @@ UPDATES = {
     "a larger group": (["count: 2", "count: 3"], {"group": "update"}),
     "a smaller group": (["count: 2", "count: 1"], {"group": "update"}),
     "a group's members": (["g1", "g2"], {"group": "update", "group/0": "replace"}),
-    "a group's index word": (["count: 2", "count: 2, index_var: N"], {"group": "replace"}),
+    "a group's index word": (["count: 2", "count: 2, index_var: NUM"], {"group": "replace"}),
     "a scaling group's members": (["p1", "p2"], {"pool": "update", "pool/0": "replace"}),
     "a scaling group's ceiling": (["max_size: 3", "max_size: 4"], {"pool": "update"}),
 }
