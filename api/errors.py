@@ -18,7 +18,8 @@ from designer.designs.versions import NeedsReviewError
 from designer.engine.source import limits
 from designer.engine.source.editor import NeedsConfirmationError
 from designer.engine.source.limits import InputError
-from designer.runs.deployments import NotApprovedError, NotDeployableError
+from designer.runs.deployments import NotApprovedError
+from designer.runs.launches import NotDeployableError
 
 _CONFLICTS = {
     NeedsConfirmationError: "confirm",

@@ -46,10 +46,8 @@ def _comparing(server: Server, text: str) -> None:
     paths = [server.home / own for own in ("old.yaml", "new.yaml")]
     for path, own in zip(paths, (text, other), strict=True):
         path.write_text(own)
-    one, both = (
-        min(_command(*own)[0] for _ in range(3))
-        for own in (("validate", paths[0]), ("diff", *paths))
-    )
+    one = min(_command("validate", paths[0])[0] for _ in range(3))
+    both = min(_command("diff", *paths)[0] for _ in range(3))
     print(f"  diff, 1000: {both:.2f} s, {both / one:.1f}x a validation")
 
     design, colleague = (

@@ -28,6 +28,12 @@ _public = urlsplit(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if _public.scheme == "https":  # a proxy ends TLS, and says so
+    SECURE_PROXY_SSL_HEADER = "HTTP_X_FORWARDED_PROTO", "https"
+    SECURE_SSL_REDIRECT, SECURE_REDIRECT_EXEMPT = True, ["^healthz$", "^metrics$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+# Whether HSTS covers subdomains, or is preloaded, is for the domain's owner to say.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_NAME = "hotplate_session"
 CSRF_COOKIE_NAME = "hotplate_csrf"
 
@@ -119,6 +125,8 @@ if SENDS_EMAIL:
     vars().update(env.email_url("HOTPLATE_EMAIL_URL"))
 DEFAULT_FROM_EMAIL = env.str("HOTPLATE_EMAIL_FROM", f"hotplate@{_public.hostname or 'localhost'}")
 EMAIL_TIMEOUT = 20
+
+STALL_SECONDS = env.int("HOTPLATE_STALL_SECONDS", 600)
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [folder for folder in [ASSETS / "static" / "dist"] if folder.is_dir()]

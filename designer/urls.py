@@ -2,6 +2,7 @@ from allauth.account import views as account
 from allauth.socialaccount import views as social
 from django.urls import include, path, re_path
 
+from api.views.metrics import metrics
 from designer import pages
 from designer.accounts import invitations
 from designer.accounts.setup import first_administrator
@@ -9,6 +10,7 @@ from designer.accounts.setup import first_administrator
 _PAGES = "designs|deployments|targets|settings|reviews|compare|audit"
 urlpatterns = [
     path("healthz", pages.health),
+    path("metrics", metrics),
     path("api/v1/", include("api.urls")),
     path("setup/<str:secret>/", first_administrator),
     path("accounts/login/", account.login, name="account_login"),

@@ -1,12 +1,10 @@
 import os
-import secrets
 import socket
-import subprocess
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.server import Server
+from tests.support.server import SCALED, Server
 
 settings.register_profile(
     "seeded",
@@ -62,13 +60,6 @@ def closed_port():
 
 @pytest.fixture
 def postgresql_server(tmp_path):
-    name = f"hotplate_{secrets.token_hex(3)}"
-    subprocess.run(["createdb", name], check=True)
-    urls = {
-        "HOTPLATE_DATABASE_URL": f"postgres:///{name}",
-        "HOTPLATE_BROKER_URL": "redis://localhost/9",
-    }
-    own = Server(tmp_path, **urls).create_administrator()
+    own = Server(tmp_path, **SCALED).create_administrator()
     yield own
     own.stop()
-    subprocess.run(["dropdb", "--force", name], check=True)

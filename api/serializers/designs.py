@@ -13,6 +13,13 @@ from designer.designs.models import Design, Version
 from designer.designs.vault import Handling
 
 
+def valid_tags(tags: list[str]) -> list[str]:
+    if not all(map(metadata.is_tag, tags)):
+        rule = f"at most {metadata.TAG_LENGTH} characters and no comma, and is no hotplate-… tag"
+        raise s.ValidationError(f"A tag has {rule}.")
+    return tags
+
+
 class DesignSerializer(s.ModelSerializer[Design]):
     tags = s.ListField(child=s.CharField(), max_length=50)
     custom = s.DictField(child=s.CharField(allow_blank=True, max_length=10_000))
@@ -42,11 +49,7 @@ class DesignSerializer(s.ModelSerializer[Design]):
         return metadata.as_html(design.notes)
 
     def validate_tags(self, tags: list[str]) -> list[str]:
-        if not all(map(metadata.is_tag, tags)):
-            raise s.ValidationError(
-                f"A tag has at most {metadata.TAG_LENGTH} characters, and no comma."
-            )
-        return tags
+        return valid_tags(tags)
 
     def update(self, instance: Design, validated_data: dict[str, Any]) -> Design:
         # Only what was sent, so that a version saved meanwhile stays the head.

@@ -15,7 +15,7 @@ from designer.designs.models import Design, Version
 from designer.reviews import approvals, proposing
 from designer.reviews.models import ChangeRequest, Comment, Review, Thread
 from designer.reviews.threads import Anchor
-from designer.runs.models import Deployment, Target
+from designer.runs.models import Run, Target
 
 
 def _names(**options: Any) -> s.ListField:
@@ -79,9 +79,11 @@ class ChangeRequestSerializer(RequestRowSerializer):
 
     def get_base(self, request: ChangeRequest) -> int:
         """For a deployment, what last went to that target."""
-        last = Deployment.objects.filter(
-            target=request.target_id or 0,
+        last = Run.objects.filter(
+            deployment__target=request.target_id or 0,
+            deployment__name=request.stack_name,
             version__design=request.design_id,
+            status=Run.Status.SUCCEEDED,
             created__lt=request.created,
         ).first()
         return last.version_id if last else request.current.parent_id or request.current_id
@@ -122,8 +124,9 @@ class AskToDeploySerializer(s.Serializer[Any]):
     version = Visible(Version)
     target = Visible(Target)
     name = stack_name()
-    values = s.DictField(child=s.JSONField())
+    values = s.DictField(child=s.JSONField(allow_null=True))
     reviewers = _names()
+    like = Visible(Run, required=False)
 
 
 class SeenSerializer(s.Serializer[Any]):

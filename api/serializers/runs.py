@@ -6,17 +6,16 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from api.serializers.accounts import Visible
+from api.serializers.designs import SecretsSerializer, valid_tags
 from api.shapes import shape
 from designer.accounts.models import Project, Role
 from designer.accounts.sealing import unseal
 from designer.designs.models import Version
 from designer.engine.hot.cloud import HEAT_LIMITS
-from designer.runs.models import Deployment, Run, Target
-
-
-class ResourceState(NamedTuple):
-    status: str
-    reason: str
+from designer.runs.drift import Drift
+from designer.runs.models import Deployment, Event, Run, Target
+from designer.runs.planning import Step
+from designer.runs.progress import Progress
 
 
 class Output(NamedTuple):
@@ -62,27 +61,91 @@ class TargetSerializer(s.ModelSerializer[Target]):
         return limits
 
 
-class RunSerializer(s.ModelSerializer[Run]):
+class RunRowSerializer(s.ModelSerializer[Run]):
     user = s.CharField(source="user.username", read_only=True)
-    resources = s.DictField(child=shape(ResourceState)(), read_only=True)
+    version_number = s.IntegerField(source="version.number", read_only=True)
 
     class Meta:
         model = Run
-        fields = (
-            "id",
-            "deployment",
-            "user",
-            "action",
-            "status",
-            "step",
-            "message",
-            "file",
-            "line",
-            "resources",
-            "created",
-            "finished",
+        fields: tuple[str, ...] = (
+            *("id", "deployment", "user", "action", "status", "version", "version_number"),
+            *("created", "finished"),
         )
         read_only_fields = fields
+
+
+@extend_schema_field(s.DictField(child=shape(Progress)()))
+class ProgressField(s.ReadOnlyField):
+    pass
+
+
+@extend_schema_field(shape(Step)(many=True))
+class PlanField(s.ReadOnlyField):
+    pass
+
+
+class RunSerializer(RunRowSerializer):
+    resources = ProgressField()
+    plan = PlanField()
+    values = s.DictField(read_only=True)
+
+    class Meta(RunRowSerializer.Meta):
+        fields = read_only_fields = (
+            *RunRowSerializer.Meta.fields,
+            *("step", "message", "file", "line", "values", "resources", "plan", "plan_digest"),
+            *("cancelling", "stalled", "progressed"),
+        )
+
+
+class EventSerializer(s.ModelSerializer[Event]):
+    class Meta:
+        model = Event
+        fields = read_only_fields = ("id", "time", "resource", "status", "reason")
+
+
+def _key() -> s.CharField:
+    advice = "Any id of yours. A request that repeats it gets the same run."
+    return s.CharField(write_only=True, required=False, max_length=64, help_text=advice)
+
+
+class RedeploySerializer(s.Serializer[Any]):
+    version = Visible(Version, required=False)
+    like = Visible(Run, required=False, help_text="Start from this run's version and values.")
+    values = s.DictField(
+        child=s.JSONField(allow_null=True),
+        required=False,
+        help_text="Over the saved ones. A null takes one away.",
+    )
+    key = _key()
+
+
+class NameSerializer(s.Serializer[Any]):
+    name = s.CharField()
+
+
+class ConfirmPlanSerializer(s.Serializer[Any]):
+    plan_digest = s.CharField()
+
+
+class AdoptSerializer(SecretsSerializer):
+    stack_id = s.CharField()
+
+
+class SettingsSerializer(s.ModelSerializer[Deployment]):
+    """The next run sends the first three to Heat."""
+
+    tags = s.ListField(child=s.CharField(), max_length=50, required=False)
+    timeout = s.IntegerField(min_value=1, max_value=10_080, required=False, help_text="Minutes.")
+    drift_hours = s.IntegerField(
+        min_value=0, max_value=720, required=False, help_text="0 for never."
+    )
+
+    class Meta:
+        model = Deployment
+        fields: tuple[str, ...] = ("tags", "timeout", "rollback", "drift_hours")
+
+    def validate_tags(self, tags: list[str]) -> list[str]:
+        return valid_tags(tags)
 
 
 def stack_name() -> s.RegexField:
@@ -93,13 +156,17 @@ def stack_name() -> s.RegexField:
     )
 
 
-class DeploymentSerializer(s.ModelSerializer[Deployment]):
+class DeploymentSerializer(SettingsSerializer):
     version = Visible(Version)
     target = Visible(Target)
     name = stack_name()
     values = s.DictField(
-        child=s.JSONField(), help_text="Parameters. Hidden ones are never returned."
+        child=s.JSONField(allow_null=True), help_text="Parameters. Hidden ones come back masked."
     )
+    key = _key()
+    kept = s.ListField(child=s.CharField(), read_only=True)
+    drift = s.ListField(child=shape(Drift)(), read_only=True)
+    project = s.IntegerField(source="target.project_id", read_only=True)
     design = s.IntegerField(source="version.design_id", read_only=True)
     design_name = s.CharField(source="version.design.name", read_only=True)
     version_number = s.IntegerField(source="version.number", read_only=True)
@@ -108,8 +175,13 @@ class DeploymentSerializer(s.ModelSerializer[Deployment]):
 
     class Meta:
         model = Deployment
-        read_only_fields = ("id", "state", "stack_id", "created")
+        read_only_fields = ("id", "state", "stack_id", "created", "drift_checked")
         fields = (
+            *SettingsSerializer.Meta.fields,
+            "key",
+            "kept",
+            "drift",
+            "project",
             *read_only_fields,
             "version",
             "target",
@@ -131,7 +203,7 @@ class DeploymentDetailSerializer(DeploymentSerializer):
     )
 
     class Meta(DeploymentSerializer.Meta):
-        fields = (*DeploymentSerializer.Meta.fields, "run", "outputs")  # type: ignore[assignment]
+        fields = (*DeploymentSerializer.Meta.fields, "run", "outputs")
 
     @extend_schema_field(RunSerializer)
     def get_run(self, deployment: Deployment) -> Any:

@@ -120,7 +120,7 @@ class Requests(mixins.ListModelMixin, Guarded, View):
     @action(["post"], detail=True)
     def deploy(self, _request: Request, pk: int) -> Response:
         """With the values that were approved."""
-        deployment = launching.deploy_request(self.user, self.get_object())
+        deployment = launching.deploy_request(self.user, self.get_object()).deployment
         return Response(DeploymentSerializer(deployment).data, 201)
 
     @extend_schema(request=None, responses=_DONE)

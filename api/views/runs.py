@@ -8,16 +8,15 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from api.serializers.runs import (
-    DeploymentDetailSerializer,
-    DeploymentSerializer,
-    RunSerializer,
-    TargetSerializer,
-)
+from api.serializers import runs as shapes
+from api.serializers.designs import handling
+from api.shapes import as_data, shape
 from api.views.base import View, filtered
 from designer.reviews import launching
-from designer.runs import deployments, targets
+from designer.runs import adopting, deployments, drift, steering, targets
 from designer.runs.models import Deployment, Run, Target
+
+_DONE = {204: None}
 
 
 @filtered
@@ -29,7 +28,7 @@ class Targets(
     View,
 ):
     model = Target
-    serializer_class = TargetSerializer
+    serializer_class = shapes.TargetSerializer
     pagination_class = None
     filters = {"project": "project"}
     deferred = ("facts",)
@@ -58,32 +57,102 @@ class Targets(
         targets.refresh(self.user, target := self.get_object())
         return Response(self.get_serializer(target).data)
 
+    @extend_schema(responses=shape(adopting.Candidate)(many=True))
+    @action(detail=True)
+    def stacks(self, _request: Request, pk: int) -> Response:
+        """Those that no deployment owns."""
+        return Response(as_data(adopting.candidates(self.user, self.get_object())))
+
+    @extend_schema(request=shapes.AdoptSerializer, responses={201: shapes.DeploymentSerializer})
+    @stacks.mapping.post
+    def adopt(self, _request: Request, pk: int) -> Response:
+        """Import one as a design and a deployment."""
+        target, given = self.get_object(), self.read(shapes.AdoptSerializer)
+        made = adopting.adopt(self.user, target, given["stack_id"], handling(given))
+        return Response(shapes.DeploymentSerializer(made).data, 201)
+
 
 @filtered
 class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.RetrieveModelMixin, View):
     model = Deployment
-    filters = {"project": "target__project", "design": "version__design"}
+    filters = {"project": "target__project", "design": "version__design", "target": "target"}
     related = ("version__design", "target")
     deferred = ("target__facts", "version__identities", "version__positions")
 
     def get_serializer_class(self) -> Any:
-        return DeploymentDetailSerializer if self.action == "retrieve" else DeploymentSerializer
+        detailed = self.action == "retrieve"
+        return shapes.DeploymentDetailSerializer if detailed else shapes.DeploymentSerializer
 
     def perform_create(self, serializer: Any) -> None:
-        serializer.instance = launching.deploy(self.user, **serializer.validated_data)
+        serializer.instance = launching.create(self.user, **serializer.validated_data).deployment
 
-    @extend_schema(request=None, responses={202: RunSerializer})
+    @extend_schema(request=shapes.SettingsSerializer, responses=_DONE)
+    def partial_update(self, _request: Request, pk: int) -> Response:
+        deployments.configure(self.user, self.get_object(), self.read(shapes.SettingsSerializer))
+        return Response(status=204)
+
+    @extend_schema(request=shapes.RedeploySerializer, responses={202: shapes.RunSerializer})
+    @action(["post"], detail=True)
+    def deploy(self, _request: Request, pk: int) -> Response:
+        """Update, retry or roll back."""
+        run = launching.update(self.user, self.get_object(), **self.read(shapes.RedeploySerializer))
+        return Response(shapes.RunSerializer(run).data, 202)
+
+    @extend_schema(request=shapes.NameSerializer, responses={202: shapes.RunSerializer})
     @action(["post"], detail=True, url_path="delete")
     def delete_stack(self, _request: Request, pk: int) -> Response:
-        """Delete the stack. The deployment stays, as history."""
-        return Response(
-            RunSerializer(deployments.delete_stack(self.user, self.get_object())).data, 202
+        """Delete the stack, whose name confirms it. The deployment stays, as history."""
+        run = deployments.delete_stack(
+            self.user, self.get_object(), **self.read(shapes.NameSerializer)
         )
+        return Response(shapes.RunSerializer(run).data, 202)
+
+    @extend_schema(request=None, responses=_DONE)
+    @action(["post"], detail=True)
+    def detach(self, _request: Request, pk: int) -> Response:
+        """Stop managing it, and leave its stack alone."""
+        deployments.detach(self.user, self.get_object())
+        return Response(status=204)
+
+    @extend_schema(request=None, responses={202: None})
+    @action(["post"], detail=True, url_path="drift")
+    def check_drift(self, _request: Request, pk: int) -> Response:
+        """The answer is in `drift` once `drift_checked` has moved on."""
+        drift.request(self.user, self.get_object())
+        return Response(status=202)
 
 
 @filtered
 class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, View):
     model = Run
-    serializer_class = RunSerializer
     filters = {"deployment": "deployment"}
-    related = ("user",)
+    related = ("user", "version")
+    deferred = ("version__identities", "version__positions", "sealed_values")
+
+    def get_serializer_class(self) -> Any:
+        return shapes.RunRowSerializer if self.action == "list" else shapes.RunSerializer
+
+    @extend_schema(responses=shapes.EventSerializer(many=True))
+    @action(detail=True)
+    def events(self, _request: Request, pk: int) -> Response:
+        page = self.paginate_queryset(self.get_object().events.all())
+        return self.get_paginated_response(shapes.EventSerializer(page, many=True).data)
+
+    @extend_schema(request=shapes.ConfirmPlanSerializer, responses=_DONE)
+    @action(["post"], detail=True)
+    def confirm(self, _request: Request, pk: int) -> Response:
+        steering.confirm(self.user, self.get_object(), **self.read(shapes.ConfirmPlanSerializer))
+        return Response(status=204)
+
+    @extend_schema(request=None, responses=_DONE)
+    @action(["post"], detail=True)
+    def cancel(self, _request: Request, pk: int) -> Response:
+        steering.cancel(self.user, self.get_object())
+        return Response(status=204)
+
+    @extend_schema(request=shapes.NameSerializer, responses=_DONE)
+    @action(["post"], detail=True, url_path="clear-hook")
+    def clear_hook(self, _request: Request, pk: int) -> Response:
+        """Let the resource of this name go on."""
+        steering.clear_hook(self.user, self.get_object(), self.read(shapes.NameSerializer)["name"])
+        return Response(status=204)

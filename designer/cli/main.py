@@ -37,6 +37,8 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=int, default=8000, help="0 picks a free one")
     serve.add_argument("--host", default="127.0.0.1", help="the address to listen on")
 
+    serve.add_argument("--no-worker", action="store_true", help="when workers run elsewhere")
+
     validate = command("validate", "Report every mistake.", "text", "json", "sarif", "github")
     validate.add_argument("paths", nargs="+", metavar="PATH", help="a file, folder or zip")
     environments(validate)
@@ -89,17 +91,39 @@ def _parser() -> argparse.ArgumentParser:
     push.add_argument("--propose", action="store_true", help="open a change request")
     push.add_argument("--keep-secrets", action="store_true", help="save secrets in the text")
 
+    deploy = command("deploy", "Create or update a deployment.")
+    deploy.add_argument("name", metavar="STACK")
+    deploy.add_argument("--design", type=int, required=True, metavar="ID")
+    deploy.add_argument("--target", required=True, metavar="NAME")
+    deploy.add_argument("--number", type=int, metavar="N", help="a version; the newest by default")
+    deploy.add_argument("--set", action="append", default=[], metavar="PARAMETER=VALUE")
+    deploy.add_argument(
+        "--set-from", action="append", default=[], metavar="PARAMETER=VARIABLE",
+        help="take a value from the environment, which keeps it out of the process list",
+    )  # fmt: skip
+    deploy.add_argument("--wait", action="store_true", help="show progress until the run ends")
+    deploy.add_argument(
+        "--allow", action="append", default=[], metavar="RESOURCE",
+        help="with --wait, it may be replaced, rebuilt or deleted; * matches any text",
+    )  # fmt: skip
+
+    command("worker", "Start a worker alone.")
+    command("backup", "Write the whole database to a file.").add_argument("file", metavar="FILE")
+    command("restore", "Fill an empty database from a backup.").add_argument("file", metavar="FILE")
+    command("rotate-key", "Encrypt everything again under the first encryption key.")
     command("rules", "Print the reference of rules, in Markdown.")
     return parser
 
 
 def main(words: list[str] | None = None) -> int:
     arguments = _parser().parse_args(words)
-    if arguments.command != "serve":
+    if arguments.command not in ("serve", "worker"):
         # A check makes many objects and no garbage, so frequent collections only cost time.
         gc.set_threshold(200_000)
     try:
-        return int(import_module(f"designer.cli.{arguments.command}").run(arguments))
+        return int(
+            import_module(f"designer.cli.{arguments.command.replace('-', '_')}").run(arguments)
+        )
     except BrokenPipeError:
         return 0
     except (InputError, OSError) as error:

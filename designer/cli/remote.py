@@ -1,15 +1,12 @@
-"""The server, and the state of a folder that is kept in step with one of its designs."""
+"""A folder that is kept in step with a design on the server."""
 
 from __future__ import annotations
 
 import json
-import os
 from pathlib import Path
-from typing import Any
-
-import requests
 
 from designer.cli import inputs
+from designer.cli.client import Client
 from designer.engine.hot import discovery, manifest
 from designer.engine.hot.check import check
 from designer.engine.hot.merging import Tree
@@ -20,14 +17,9 @@ from designer.engine.source.limits import InputError
 STATE = ".hotplate.json"
 
 
-class Remote:
-    """The address comes from the environment only: a cloned folder must not redirect the token."""
-
+class Remote(Client):
     def __init__(self, folder: str) -> None:
-        self.url = os.environ.get("HOTPLATE_URL", "http://localhost:8000").rstrip("/")
-        self._token = os.environ.get("HOTPLATE_TOKEN", "").strip()
-        if not self._token:
-            raise InputError("Set HOTPLATE_TOKEN to a token from the server's Settings page.")
+        super().__init__()
         self.folder = Path(folder)
         self.version = self._read_state()
 
@@ -50,18 +42,6 @@ class Remote:
         (self.folder / STATE).write_text(
             json.dumps({"server": self.url, "version": version}) + "\n"
         )
-
-    def call(self, method: str, path: str, **options: Any) -> requests.Response:
-        headers = {"Authorization": f"Bearer {self._token}"}
-        reply = requests.request(
-            method, f"{self.url}/api/v1/{path}/", headers=headers, timeout=120, **options
-        )
-        if not reply.ok:
-            is_ours = reply.headers.get("Content-Type") == "application/json"
-            body = reply.json() if is_ours else {}
-            hint = " Remove them, or pass --keep-secrets." * (body.get("code") == "secrets")
-            raise InputError(body.get("detail", f"{self.url} answered {reply.status_code}.") + hint)
-        return reply
 
     def fetch(self, version: int) -> tuple[Tree, manifest.Manifest]:
         files = archive.unpack("The export", self.call("GET", f"versions/{version}/export").content)

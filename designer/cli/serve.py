@@ -12,8 +12,8 @@ from argparse import Namespace
 
 import uvicorn
 from django.conf import settings
-from django.core.management import call_command
 
+from designer.cli import site
 from designer.engine.source.limits import InputError
 
 
@@ -30,9 +30,10 @@ def run(arguments: Namespace) -> int:
         ) from error
     # Without it, a reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    call_command("migrate", verbosity=0)
+    site.migrate()
     _announce(settings.PUBLIC_URL or f"http://localhost:{listener.getsockname()[1]}")
-    threading.Thread(target=_keep_worker, daemon=True).start()
+    if not arguments.no_worker:
+        threading.Thread(target=_keep_worker, daemon=True).start()
     # Parsed files are many small objects that live long; looking through them often stalls typing.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)

@@ -31,6 +31,10 @@ class CloudError(InputError):
         return self.status in (0, 408, 429) or self.status >= 500
 
 
+class NotFoundError(CloudError):
+    pass
+
+
 def connect(access: Access) -> Connection:
     auth: dict[str, Any] = dict(access.auth)
     plugin: Any

@@ -23,13 +23,27 @@ _NETWORK_QUOTAS = {
 }
 
 
+_HOMES = {
+    "OS::Nova::Server": "compute /servers",
+    "OS::Nova::ServerGroup": "compute /os-server-groups",
+    "OS::Cinder::Volume": "block_storage /volumes",
+    "OS::Neutron::Net": "network /networks",
+    "OS::Neutron::Subnet": "network /subnets",
+    "OS::Neutron::Port": "network /ports",
+    "OS::Neutron::Router": "network /routers",
+    "OS::Neutron::FloatingIP": "network /floatingips",
+    "OS::Neutron::SecurityGroup": "network /security-groups",
+    "OS::Neutron::SecurityGroupRule": "network /security-group-rules",
+}
+
+
 def gather(connection: Connection) -> Json:
     """What a service will not tell is left out, and so is not checked."""
     heat = Heat(connection)
     versions = heat.call("GET", "/template_versions")["template_versions"]
     names = [name for own in versions for name in (own["version"], *own.get("aliases", ()))]
     facts: Json = {"versions": [name.partition(".")[2] or name for name in names]}
-    facts |= {"types": {}, "help": {}, "objects": {}, "quotas": {}}
+    facts |= {"types": {}, "help": {}, "objects": {}}
     for name in heat.call("GET", "/resource_types")["resource_types"]:
         facts["types"][name] = None
         with suppress(CloudError):
@@ -40,12 +54,28 @@ def gather(connection: Connection) -> Json:
     for kind, listed in _listings(connection).items():
         with suppress(CloudError), translating_errors():
             facts["objects"][kind] = listed()
+    return facts | {"quotas": free_quotas(connection)}
+
+
+def free_quotas(connection: Connection) -> dict[str, int]:
+    free: dict[str, int] = {}
     for quotas in (_compute_quotas, _volume_quotas, _network_quotas):
         with suppress(CloudError, KeyError, ValueError), translating_errors():
-            facts["quotas"] |= {
+            free |= {
                 what: max(0, most - used) for what, most, used in quotas(connection) if most >= 0
             }
-    return facts
+    return free
+
+
+def is_missing(connection: Connection, type_name: str, id: str) -> bool:
+    """False for a type whose service we do not ask."""
+    if not id or type_name not in _HOMES:
+        return False
+    service, path = _HOMES[type_name].split()
+    with translating_errors():
+        return bool(
+            getattr(connection, service).get(f"{path}/{quote(id, safe='')}").status_code == 404
+        )
 
 
 def _listings(cloud: Any) -> dict[str, Callable[[], list[Json]]]:

@@ -8,7 +8,7 @@ from typing import Any
 from keystoneauth1.identity import V3ApplicationCredential
 from openstack.connection import Connection
 
-from designer.clouds.connection import CloudError, translating_errors
+from designer.clouds.connection import CloudError, NotFoundError, translating_errors
 
 Json = dict[str, Any]
 _TRUST_ADVICE = (
@@ -31,12 +31,15 @@ class Heat:
         if response.status_code >= 400:
             error = answer.get("error") or {}
             message = error.get("message") or answer.get("explanation") or response.reason
-            raise CloudError(str(message), response.status_code)
+            kind = NotFoundError if response.status_code == 404 else CloudError
+            raise kind(str(message), response.status_code)
         return answer  # type: ignore[no-any-return]
 
-    def create(self, name: str, body: Json, tags: list[str]) -> str:
-        request = body | {"stack_name": name, "tags": ",".join(tags), "disable_rollback": True}
-        return str(self.call("POST", "/stacks", request)["stack"]["id"])
+    def show(self, path: str, *, outputs: bool = False) -> Json:
+        try:
+            return dict(self.call("GET", path, resolve_outputs=outputs)["stack"])
+        except NotFoundError:
+            return {"stack_status": "DELETE_COMPLETE", "stack_status_reason": ""}
 
     def find(self, name: str, tag: str) -> str:
         """The id of our stack. One of the same name that lacks the tag is someone else's."""
@@ -47,9 +50,8 @@ class Heat:
         """Only a real create makes Heat ask Keystone for a trust, so an empty stack is made."""
         name = f"hotplate-connection-test-{secrets.token_hex(4)}"
         try:
-            stack_id = self.create(
-                name, {"template": {"heat_template_version": "2013-05-23"}}, [name]
-            )
+            empty = {"stack_name": name, "template": {"heat_template_version": "2013-05-23"}}
+            stack_id = self.call("POST", "/stacks", empty)["stack"]["id"]
         except CloudError as error:
             if error.status in (0, 400, 401):
                 raise

@@ -37,6 +37,7 @@ def is_tag(value: Any) -> bool:
         isinstance(value, str)
         and 0 < len(value) <= TAG_LENGTH
         and "," not in value
+        and not value.startswith("hotplate-")  # those say who owns a stack
         and value.isprintable()
     )
 

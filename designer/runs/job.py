@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import re
+from collections.abc import Sequence
 from datetime import timedelta
 from functools import cached_property
 from typing import Any
@@ -11,59 +13,93 @@ from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
+from designer.accounts.models import AuditEntry
 from designer.accounts.sealing import seal, unseal
 from designer.designs import storage
 from designer.engine.hot import launch, submission
-from designer.engine.hot.check import check
+from designer.engine.hot.check import Analysis, check
 from designer.engine.hot.stack import Stack
+from designer.engine.source.limits import InputError
 from designer.runs import targets
-from designer.runs.models import Deployment, Run, Target
+from designer.runs.launches import MASK
+from designer.runs.models import Deployment, Event, Run, Target
+from designer.runs.progress import Progress
 
-LEASE = timedelta(seconds=180)
-MASK = "******"
+LEASE = timedelta(seconds=15)
+"""Renewed while its worker lives, so a run waits no longer than this for one that has died."""
+_held: set[Job] = set()
 
 
 class LeaseLostError(Exception):
     pass
 
 
+def renew_leases() -> None:
+    for job in list(_held):
+        job.mine.filter(leased=True).update(due=timezone.now() + LEASE)
+
+
+def analyse(run: Run, **options: Any) -> Analysis:
+    version, values = run.version, unseal(run.sealed_values)["all"]
+    return check(
+        storage.files_of(version), version.root, version.environments, values=values, **options
+    )
+
+
 class Job:
     def __init__(self, run: Run) -> None:
         self.run = run
         self.deployment = run.deployment
-        self.version = self.deployment.version
+        self.version = run.version
+        self.mine = Run.objects.filter(id=run.id, fence=run.fence, status=Run.Status.RUNNING)
 
     @classmethod
     def claim(cls, run_id: int) -> Job | None:
         now = timezone.now()
         with transaction.atomic():
             due = Run.objects.filter(id=run_id, status=Run.Status.RUNNING, due__lte=now)
-            if not due.update(due=now + LEASE, fence=F("fence") + 1):
+            if not due.update(due=now + LEASE, fence=F("fence") + 1, leased=True):
                 return None
-            related = "deployment__target", "deployment__version__design"
-            return cls(
-                Run.objects.select_related(*related)
-                .defer("deployment__target__facts")
-                .get(id=run_id)
-            )
+            rows = Run.objects.select_related("deployment__target", "version__design")
+            large = "deployment__target__facts", "version__identities", "version__positions"
+            return cls(rows.defer(*large).get(id=run_id))
+
+    def __enter__(self) -> None:
+        _held.add(self)
+
+    def __exit__(self, *_error: object) -> None:
+        _held.discard(self)
 
     @cached_property
     def values(self) -> dict[str, Any]:
-        return dict(unseal(self.deployment.sealed_values))
+        return dict(unseal(self.run.sealed_values)["all"])
 
     @cached_property
+    def analysis(self) -> Analysis:
+        return analyse(self.run)
+
+    @property
     def stack(self) -> Stack:
-        version = self.version
-        stack = check(
-            storage.files_of(version), version.root, version.environments, values=self.values
-        ).stack
-        assert stack is not None, "it was checked before the run began"
-        return stack
+        if self.analysis.stack is None:
+            raise InputError(f"{self.version} cannot be read.")
+        return self.analysis.stack
+
+    @cached_property
+    def earlier(self) -> list[Run]:
+        """The runs whose inputs the stack may hold: the last good one, and each attempt since."""
+        found = []
+        for own in self.deployment.runs.filter(id__lt=self.run.id, submitted=True).iterator(10):
+            found.append(own)
+            if own.status == Run.Status.SUCCEEDED:
+                break
+        return found
 
     @cached_property
     def _secrets(self) -> re.Pattern[str]:
-        found = {*launch.secrets(self.stack), *targets.secrets_of(self.deployment.target)}
-        spellings = found | {repr(own)[1:-1] for own in found}
+        stacks = [self.stack, *filter(None, (analyse(own).stack for own in self.earlier))]
+        found = {word for own in stacks for word in launch.secrets(own)}
+        found |= set(targets.secrets_of(self.deployment.target))
+        spellings = found | {write(own)[1:-1] for own in found for write in (repr, json.dumps)}
         # A short value is masked only as a whole word, or it would shred every message.
         parts = [
             re.escape(own) if len(own) > 3 else rf"\b{re.escape(own)}\b"
@@ -79,27 +115,36 @@ class Job:
             return [self.scrub(own) for own in value]
         return self._secrets.sub(MASK, value) if isinstance(value, str) and value else value
 
-    def record(self, deployment: dict[str, Any] | None = None, **fields: Any) -> None:
+    def record(
+        self, deployment: dict[str, Any] | None = None, events: Sequence[Event] = (), **fields: Any
+    ) -> None:
         """Raises LeaseLostError if another worker has the run, or it was cancelled."""
         with transaction.atomic():
-            # The deployment first, as `delete_stack` locks them in that order.
             if deployment:
                 Deployment.objects.filter(id=self.deployment.id).update(**deployment)
-            mine = Run.objects.filter(
-                id=self.run.id, fence=self.run.fence, status=Run.Status.RUNNING
-            )
-            if not mine.update(**fields):
+            if not self.mine.update(**fields):
                 raise LeaseLostError
+            Event.objects.bulk_create(events, ignore_conflicts=True)
 
-    def begin(self, step: str) -> None:
-        self.record(step=step, due=timezone.now() + LEASE)
+    def submit(self, **fields: Any) -> None:
+        """From here on the cloud may hold this run's inputs."""
+        run, changes = self.run, {}
+        if run.action != Run.Action.DELETE:
+            state = "creating" if run.action == Run.Action.CREATE else "updating"
+            changes = _inputs(run) | {"state": state}
+        run.submitted = True
+        self.record(changes, step="submitting", submitted=True, progressed=timezone.now(), **fields)
 
     def wait(self, seconds: float, deployment: dict[str, Any] | None = None, **fields: Any) -> None:
-        fields = {"message": "", "failing_since": None} | fields
+        fields = {"message": "", "failing_since": None, "stalled": False, "leased": False} | fields
         self.record(deployment, due=timezone.now() + timedelta(seconds=seconds), **fields)
 
     def succeed(
-        self, message: str, outputs: list[dict[str, Any]] | None = None, **fields: Any
+        self,
+        message: str,
+        outputs: list[dict[str, Any]] | None = None,
+        deployment: dict[str, Any] | None = None,
+        **fields: Any,
     ) -> None:
         state = Deployment.State.ACTIVE
         if self.run.action == Run.Action.DELETE:
@@ -107,25 +152,38 @@ class Job:
         elif self.deployment.target.kind == Target.Kind.REHEARSAL:
             state = Deployment.State.REHEARSED
         changes = {"state": state, "sealed_outputs": seal(outputs) if outputs else ""}
-        self.record(
-            changes,
-            status=Run.Status.SUCCEEDED,
-            step="done",
-            message=message,
-            finished=timezone.now(),
-            **fields,
-        )
+        self._finish(Run.Status.SUCCEEDED, message, changes | (deployment or {}), **fields)
 
-    def fail(self, reason: str, **fields: Any) -> None:
+    def fail(self, reason: str, *, rolled_back: bool = False, **fields: Any) -> None:
         message, file, line, resource = submission.blame(self.stack, self.scrub(reason))
         if resource and "resources" not in fields:
-            fields["resources"] = self.run.resources | {
-                resource: {"status": "failed", "reason": message}
-            }
-        self.give_up(message, file=file, line=line, **fields)
+            failed = Progress("failed", message)._asdict()
+            fields["resources"] = self.run.resources | {resource: failed}
+        good = rolled_back and self.earlier and self.earlier[0].status == Run.Status.SUCCEEDED
+        changes = _inputs(self.earlier[0]) | {"state": "active"} if good else None
+        self.give_up(message, changes, file=file, line=line, **fields)
 
-    def give_up(self, message: str, **fields: Any) -> None:
-        changes = {"state": Deployment.State.FAILED}
-        self.record(
-            changes, status=Run.Status.FAILED, message=message, finished=timezone.now(), **fields
+    def give_up(
+        self, message: str, deployment: dict[str, Any] | None = None, **fields: Any
+    ) -> None:
+        """A stack that was not touched stays as it was."""
+        touched = self.run.submitted or self.run.action != Run.Action.UPDATE
+        status = Run.Status.CANCELLED if self.run.cancelling else Run.Status.FAILED
+        self._finish(
+            status, message, deployment or ({"state": "failed"} if touched else {}), **fields
         )
+
+    def _finish(self, status: str, message: str, deployment: dict[str, Any], **fields: Any) -> None:
+        own = self.deployment
+        fields |= {"step": "done", "finished": timezone.now(), "stalled": False}
+        with transaction.atomic():
+            self.record(deployment, status=status, message=message, **fields)
+            subject = f"{self.run.action} of {own.name} on {own.target}"
+            AuditEntry.record(
+                self.run.user, own.target.project_id, f"run.{status}", subject, own.link
+            )
+
+
+def _inputs(run: Run) -> dict[str, Any]:
+    given = seal(unseal(run.sealed_values)["given"])
+    return {"version": run.version_id, "values": run.values, "sealed_values": given}

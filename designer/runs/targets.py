@@ -27,7 +27,9 @@ def configure(user: User, target: Target, given: dict[str, Any]) -> None:
     if given.keys() == {"protected"}:  # also for Rehearsal, so that a team can try the rules
         _save(user, target, given)
         return
-    _need_cloud(target)
+    need_cloud(target)
+    if target.id and (live := Deployment.live().filter(target=target).first()):
+        _need_same_place(target, given, live)
     if text := given.get("clouds_yaml"):
         access = config.read(text, given.get("cloud", ""))
         target.sealed_auth, target.auth_url = seal(access.auth), access.auth["auth_url"]
@@ -43,6 +45,18 @@ def configure(user: User, target: Target, given: dict[str, Any]) -> None:
     _save(user, target, given)
 
 
+def _need_same_place(target: Target, given: dict[str, Any], live: Deployment) -> None:
+    """Elsewhere its stacks would look deleted, and a run would build them a second time."""
+    text, old = given.get("clouds_yaml"), unseal(target.sealed_auth)
+    new = config.read(text, given.get("cloud", "")) if text else config.Access(old, target.region)
+    shared = {"project_name", "project_id"} & old.keys() & new.auth.keys()
+    moved = (given.get("region") or new.region) != target.region and target.region
+    if moved or any(old[key] != new.auth[key] for key in shared):
+        raise InputError(
+            f"{live.name} is deployed here. For another project or region, add a target."
+        )
+
+
 def _save(user: User, target: Target, given: dict[str, Any]) -> None:
     target.protected = given.get("protected", target.protected)
     try:
@@ -54,7 +68,7 @@ def _save(user: User, target: Target, given: dict[str, Any]) -> None:
         raise InputError(f"There is already a target called {target.name}.") from error
 
 
-def _need_cloud(target: Target) -> None:
+def need_cloud(target: Target) -> None:
     if target.kind != Target.Kind.OPENSTACK:
         raise InputError("Rehearsal is built in, and has no cloud or settings.")
 
@@ -77,7 +91,7 @@ def secrets_of(target: Target) -> list[str]:
 
 def test(user: User, target: Target) -> None:
     user.require(Role.DEPLOYER, target.project_id)
-    _need_cloud(target)
+    need_cloud(target)
     try:
         heat_of(target).check_can_create()
         refresh(user, target)
@@ -92,7 +106,7 @@ def refresh(user: User, target: Target) -> None:
     from designer.clouds import facts
 
     user.require(Role.EDITOR, target.project_id)
-    _need_cloud(target)
+    need_cloud(target)
     target.facts, target.checked = facts.gather(heat_of(target).connection), timezone.now()
     target.save(update_fields=["facts", "checked"])
 
@@ -108,7 +122,7 @@ def cloud_of(target: Target) -> Cloud | None:
 
 def remove(user: User, target: Target) -> None:
     user.require(Role.ADMIN, target.project_id)
-    _need_cloud(target)
+    need_cloud(target)
     if live := Deployment.live().filter(target=target).first():
         raise InputError(f"The stack {live.name} is still on this target. Delete it first.")
     with transaction.atomic():

@@ -13,10 +13,11 @@ from django.utils import timezone
 
 from designer.celery import app, every
 from designer.engine.source.limits import InputError
-from designer.runs.job import Job, LeaseLostError
+from designer.runs import drift
+from designer.runs.job import Job, LeaseLostError, renew_leases
 from designer.runs.models import Run, Target
 
-_RESEND = timedelta(seconds=5)
+_RESEND = timedelta(seconds=10)
 _DRIVERS = {Target.Kind.REHEARSAL: "rehearsal", Target.Kind.OPENSTACK: "heat"}
 log = logging.getLogger(__name__)
 
@@ -29,7 +30,7 @@ def advance(run_id: int) -> None:
     driver = import_module(
         f"designer.runs.drivers.{_DRIVERS[Target.Kind(job.deployment.target.kind)]}"
     )
-    with suppress(LeaseLostError):
+    with job, suppress(LeaseLostError):
         try:
             driver.step(job)
         except InputError as error:
@@ -61,3 +62,17 @@ def sweep() -> None:
         Run.objects.filter(id__in=ids).update(woken=now)
     for run_id in ids:
         wake(run_id)
+
+
+every(3)(renew_leases)
+
+
+@app.task
+def check_drift(deployment_id: int) -> None:
+    drift.check(deployment_id)
+
+
+@every(1)
+def sweep_drift() -> None:
+    for id in drift.claim_due():
+        check_drift.apply_async((id,), retry=False)

@@ -1,4 +1,4 @@
-"""The worker that `hotplate serve` starts. It ends when its standard input closes."""
+"""A worker. The one that `hotplate serve` starts ends when its standard input closes."""
 
 from __future__ import annotations
 
@@ -15,9 +15,13 @@ def _follow_parent() -> None:
     os._exit(0)  # safe at any point: a run's state is in the database
 
 
-if __name__ == "__main__":
-    threading.Thread(target=_follow_parent, daemon=True).start()
+def work() -> None:
     os.environ["C_FORCE_ROOT"] = os.environ["CELERY_SKIP_CHECKS"] = "1"
     warnings.filterwarnings("ignore", module="celery.platforms")  # it runs as the server does
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.start(["--quiet", "worker", "--pool=threads", "--concurrency=8", *quiet])
+    app.start(["--quiet", "worker", "--pool=threads", "--concurrency=16", *quiet])
+
+
+if __name__ == "__main__":
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    work()

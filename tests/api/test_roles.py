@@ -46,7 +46,7 @@ ENDPOINTS = {
         "POST requests/{id}/threads": SEEN | {"text": "t"},
         "POST threads/{id}/comments": {"text": "t"},
         "GET targets": {}, "GET deployments": {}, "GET deployments/{id}": {},
-        "GET runs": {}, "GET runs/{id}": {},
+        "GET runs": {}, "GET runs/{id}": {}, "GET runs/{id}/events": {},
     },
     "editor": {
         "POST designs": {"project": "$projects"}, "PATCH designs/{id}": {"owner": "x"},
@@ -64,7 +64,12 @@ ENDPOINTS = {
     },
     "deployer": {
         "POST deployments": LAUNCH | {"target": "$rehearsal"},
-        "POST deployments/{id}/delete": {}, "POST targets/{id}/test": {},
+        "POST deployments/{id}/delete": {"name": "s"}, "POST deployments/{id}/deploy": {},
+        "PATCH deployments/{id}": {}, "POST deployments/{id}/detach": {},
+        "POST deployments/{id}/drift": {}, "POST runs/{id}/confirm": {"plan_digest": "x"},
+        "POST runs/{id}/cancel": {}, "POST runs/{id}/clear-hook": {"name": "a"},
+        "GET targets/{id}/stacks": {}, "POST targets/{id}/stacks": {"stack_id": "x"},
+        "POST targets/{id}/test": {},
         "POST requests/deployment": LAUNCH | {"target": "$targets", "reviewers": []},
         "POST requests/{id}/deploy": {},
     },
@@ -128,7 +133,7 @@ def ids(member, project, closed_port):
 
 def is_let_in(client, endpoint, body, ids):
     method, path = endpoint.split()
-    kind = "launch" if path.endswith("/deploy") else path.partition("/")[0]
+    kind = "launch" if path == "requests/{id}/deploy" else path.partition("/")[0]
     path = path.format(id=ids.get(kind))
     with transaction.atomic():
         if body is None:

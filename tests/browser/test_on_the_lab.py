@@ -5,7 +5,10 @@ import pytest
 from playwright.sync_api import expect
 
 from designer.engine.source import archive
+from tests.support import stacks
+from tests.support.axe import serious_findings
 from tests.support.corpus import HOT
+from tests.support.designs import hot
 from tests.support.server import PASSWORD, USER
 
 pytestmark = pytest.mark.lab
@@ -139,4 +142,46 @@ def test_three_tiers_are_built_with_no_yaml_and_deploy(editor, page, server, lab
     expect(editor.deploy("Tiers", name, values)).to_have_text("active", timeout=MINUTES)
     assert len(list(lab.cloud.compute.servers(name=name))) == 4
     expect(page.get_by_role("region", name="Outputs")).to_contain_text("address")
+    editor.delete_stack()
+
+
+def test_a_new_version_is_one_click_and_a_replacement_is_confirmed(editor, page, server, lab):
+    lab.target(server, "Updates")
+    text = hot("""
+        resources:
+          disk: {type: OS::Cinder::Volume, properties: {size: 1}}
+          slow: {type: OS::Heat::TestResource, depends_on: disk, properties: {wait_secs: 2}}
+    """)
+    state = editor.open(text).deploy("Updates", f"click-{secrets.token_hex(3)}", {})
+    expect(state).to_have_text("active", timeout=MINUTES)
+    stacks.save(server, editor.id, "size: 1", "size: 1, scheduler_hints: {a: b}")
+    page.reload()
+    page.get_by_role("button", name="Deploy version 2").dblclick()
+    expect(page.get_by_role("region", name="Plan")).to_contain_text(
+        "disk: replaced", timeout=MINUTES
+    )
+    expect(editor.node("disk")).to_contain_text("will replace · data loss")
+    page.screenshot(path="/tmp/r2.png")
+    assert serious_findings(page) == []
+    page.get_by_role("button", name="Confirm and deploy").click()
+    expect(page.get_by_text("The stack is up.")).to_be_visible(timeout=MINUTES)
+    for tab, words in (("Timeline", "disk complete"), ("Events", "disk create complete")):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_role("region", name=tab)).to_contain_text(words)
+        page.screenshot(path=f"/tmp/r{3 if tab == 'Events' else 4}.png")
+        assert serious_findings(page) == []
+    page.get_by_role("tab", name="History").click()
+    expect(page.get_by_test_id("run")).to_have_text(["succeeded", "succeeded"])
+    page.screenshot(path="/tmp/r5.png")
+    page.get_by_role("button", name="Show the create").click()
+    page.get_by_role("button", name="Roll back to this").click()
+    page.get_by_role("button", name="Cancel the run").click()
+    page.get_by_role("button", name="More").click()
+    page.get_by_role("menuitem", name="Promote").click()
+    editor.dialog.get_by_label("Target").select_option(label="Rehearsal")
+    page.screenshot(path="/tmp/r6.png")
+    editor.dialog.get_by_role("button", name="Deploy", exact=True).click()
+    expect(state).to_have_text("rehearsed")
+    page.go_back()
+    expect(state).to_have_text("active", timeout=MINUTES)
     editor.delete_stack()

@@ -87,7 +87,7 @@ def test_from_draft_to_deployment(pair):
     expect(theirs.get_by_role("status", name="Impact")).to_have_text("1 updated in place.")
     theirs.get_by_label("Compare with").select_option(label="Since your last review")
     theirs.get_by_text("Text", exact=True).click()
-    expect(theirs.locator(".line[data-kind=removed]")).to_have_text(["12−      availability_zone: az2"])  # fmt: skip
+    expect(theirs.locator(".line[data-kind=removed] code")).to_have_text(["availability_zone: az2"])
     assert serious_findings(theirs) == []
     press(theirs, "Approve")
     press(mine, "Merge")

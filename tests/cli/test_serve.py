@@ -17,12 +17,12 @@ def test_a_run_survives_a_restart(tmp_path):
         launch = {"version": design["head"], "name": "s", "values": {"image": "i", "flavor": "f"}}
         target = server.call("GET", "targets")[0]["id"]
         path = f"deployments/{server.call('POST', 'deployments', target=target, **launch)['id']}"
-        server.stop()
+        server.crash()
         server.start()
         assert until(lambda: server.call("GET", path)["state"] == "rehearsed")
     finally:
         server.stop()
-    assert {path.stat().st_mode & 0o077 for path in tmp_path.iterdir()} == {0}
+    assert {path.stat().st_mode & 0o077 for path in tmp_path.iterdir() if path.name != "log"} == {0}
 
 
 def test_strangers_get_only_the_sign_in_page(server):

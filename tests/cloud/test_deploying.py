@@ -7,7 +7,7 @@ from designer.cli.main import main
 from designer.engine.source import archive
 from tests.support import corpus
 from tests.support.designs import EXAMPLES, hot
-from tests.support.server import until
+from tests.support.stacks import delete, deploy
 
 pytestmark = pytest.mark.lab
 NESTED = {
@@ -31,26 +31,6 @@ NESTED = {
 @pytest.fixture(scope="module")
 def target(lab, server):
     return lab.target(server, "Deploying")
-
-
-def finished(server, deployment):
-    path = f"deployments/{deployment}"
-    until(lambda: server.call("GET", path)["run"]["status"] != "running", 240)
-    return server.call("GET", path)
-
-
-def deploy(server, target, design, values, name=None):
-    version = server.call("GET", f"designs/{design}")["head"]
-    name = name or f"t-{secrets.token_hex(3)}"
-    started = server.call(
-        "POST", "deployments", version=version, target=target, name=name, values=values
-    )
-    return finished(server, started["id"])
-
-
-def delete(server, deployment):
-    server.call("POST", f"deployments/{deployment['id']}/delete")
-    assert finished(server, deployment["id"])["state"] == "deleted"
 
 
 def test_files_environments_and_tags_reach_heat_and_secrets_stay_masked(server, lab, target):

@@ -2,7 +2,6 @@ import pytest
 
 from designer.accounts.sealing import unseal
 from designer.designs.models import Blob, DraftFile
-from designer.runs.models import Deployment
 from tests.support.designs import hot
 
 TEXT = hot("""
@@ -44,10 +43,12 @@ def test_a_secret_stops_an_import_and_moves_to_the_deployment(admin, kind):
         "name": "s",
     }
     values = {"password": "typed"} if "key" in kind else {}
-    assert admin.call("POST", "deployments", **launch, values=values)["values"] == {}
-    assert (KEY if "key" in kind else "open-sesame") in unseal(
-        Deployment.objects.get().sealed_values
-    ).values()
+    assert (
+        admin.call("POST", "deployments", **launch, values=values)["values"]["password"] == "******"
+    )
+    assert (KEY if "key" in kind else "open-sesame") in unseal(Run.objects.get().sealed_values)[
+        "all"
+    ].values()
 
 
 @pytest.mark.parametrize("kind", EXPOSED)

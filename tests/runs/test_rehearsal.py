@@ -4,6 +4,7 @@ import pytest
 from django.core import serializers
 from django.utils import timezone
 
+from designer.engine.hot import codes
 from designer.runs import tasks
 from designer.runs.job import Job, LeaseLostError
 from designer.runs.models import Deployment, Run, Target
@@ -89,3 +90,76 @@ def test_a_worker_whose_lease_ran_out_cannot_write(admin, launch):
     assert Job.claim(run)
     with pytest.raises(LeaseLostError):
         slow.succeed("late")
+
+
+def finish():
+    while Run.objects.first().status == "running":
+        step()
+    return Run.objects.first()
+
+
+@pytest.fixture
+def path(admin, launch):
+    made = admin.call("POST", "deployments", **launch, key="k")["id"]
+    assert admin.call("POST", "deployments", **launch, key="k")["id"] == made
+    finish()
+    return f"deployments/{made}"
+
+
+def test_a_replacement_waits_for_the_confirmation_of_its_plan(admin, path):
+    ids = {admin.call("POST", f"{path}/deploy", values={"length": 9})["id"] for _ in range(2)}
+    run = finish()
+    assert (ids, run.status) == ({run.id}, "waiting")
+    assert [(own["node"], own["impact"]) for own in run.plan] == [
+        ("first", "replace"),
+        ("second", "replace"),
+    ]
+    admin.refused(409, "POST", f"runs/{run.id}/confirm", plan_digest="another")
+    admin.call("POST", f"runs/{run.id}/confirm", plan_digest=run.plan_digest)
+    assert finish().status == "succeeded"
+    assert admin.call("GET", path)["values"] == {"length": 9, "key": "******"}
+
+
+def test_other_inputs_void_a_waiting_plan(admin, path):
+    admin.call("POST", f"{path}/deploy", values={"length": 9})
+    first = finish()
+    admin.call("POST", f"{path}/deploy", values={"length": 10})
+    admin.refused(409, "POST", f"{path}/deploy", values={"length": 11})
+    admin.refused(409, "POST", f"runs/{first.id}/confirm", plan_digest=first.plan_digest)
+    admin.call("POST", f"runs/{finish().id}/cancel")
+    shown = admin.call("GET", path)
+    assert (shown["state"], shown["values"]["length"]) == ("rehearsed", "8")
+
+
+def test_a_mask_is_never_taken_for_a_value_and_a_hidden_one_stays_hidden(admin, path):
+    assert (
+        "mask" in admin.refused(400, "POST", f"{path}/deploy", values={"key": "******"})["detail"]
+    )
+    design = {"id": admin.call("GET", path)["design"]}
+    admin.change(design, ", hidden: true", "")
+    refusal = admin.refused(400, "POST", f"{path}/deploy", version=admin.save(design)["id"])
+    assert "no longer hidden" in refusal["fields"]["key"]
+
+
+@pytest.mark.parametrize(
+    "resource",
+    [
+        "{type: 'https://files.example/a.yaml'}",
+        "{type: OS::Heat::ResourceChain, properties: {resources: ['https://files.example/a.yaml']}}",
+        "{type: AWS::CloudFormation::Stack, properties: {TemplateURL: 'https://files.example/a'}}",
+    ],
+)
+def test_heat_is_never_left_to_fetch_a_url(admin, launch, resource):
+    admin.call("PATCH", f"projects/{admin.project}", ignored_rules=[codes.REMOTE_FILE.id])
+    version = admin.design(hot(f"resources: {{a: {resource}}}"))["head"]
+    refusal = admin.refused(
+        400, "POST", "deployments", **launch | {"version": version, "values": {}}
+    )
+    assert "fetch" in refusal["detail"]
+
+
+def test_deleting_needs_the_name_and_ends_the_deployment(admin, path):
+    admin.refused(400, "POST", f"{path}/delete", name="other")
+    admin.call("POST", f"{path}/delete", name="s")
+    finish()
+    assert "is deleted" in admin.refused(400, "POST", f"{path}/deploy")["detail"]

@@ -113,6 +113,7 @@ class Editor:
         expect(self.page.get_by_test_id("status")).to_contain_text("Same as version")
 
     def delete_stack(self):
-        self.page.get_by_role("button", name="Delete", exact=True).click()
-        self.page.get_by_role("button", name="Delete the stack").click()
+        self.page.get_by_role("button", name="More").click()
+        self.page.get_by_role("menuitem", name="Delete").click()
+        self.answer(self.page.get_by_role("heading", level=1).inner_text())
         expect(self.page.get_by_test_id("state")).to_have_text("deleted", timeout=240_000)

@@ -1,10 +1,13 @@
 """The OpenStack lab, which `.ci/run` starts."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import openstack
 import yaml
+
+from tests.support.designs import SHARED
 
 
 class Lab:
@@ -31,6 +34,14 @@ class Lab:
         if not self.cloud.image.find_image(name):
             formats = {"disk_format": "raw", "container_format": "bare"}
             self.cloud.image.create_image(name, data=b"0" * 512, **formats)
+
+    def control(self, *words):
+        subprocess.run([SHARED / "lab/openstack-lab", *words], check=True, capture_output=True)
+
+    def revoke_tokens(self):
+        """Setting a password does that, even the same one."""
+        identity = openstack.connect(cloud="lab-admin").identity
+        identity.update_user(self.cloud.current_user_id, password=self.cloud.auth["password"])
 
     def stack(self, name):
         return self.cloud.orchestration.find_stack(name)

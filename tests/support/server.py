@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import os
 import re
+import secrets
 import subprocess
 import sys
 import time
@@ -16,26 +17,35 @@ import requests
 
 USER, PASSWORD = "admin", "kettle-on-the-hob"
 
+SCALED = {"HOTPLATE_DATABASE_URL": "postgres://", "HOTPLATE_BROKER_URL": "redis://localhost/9"}
+
 
 class Server:
     def __init__(
         self,
         home: Path,
         command: Sequence[str] = (sys.executable, "-m", "designer"),
+        options: Sequence[str] = (),
         **environment: str,
     ) -> None:
         inherited = {k: v for k, v in os.environ.items() if k != "DJANGO_SETTINGS_MODULE"}
         self.environment = inherited | {"HOTPLATE_HOME": str(home)} | environment
-        self.home, self.command, self.port = home, command, 0
+        self.home, self.command, self.port, self.options = home, command, 0, options
+        self.database = ""
+        if self.environment.get("HOTPLATE_DATABASE_URL", "").startswith("postgres"):
+            self.database = f"hotplate_{secrets.token_hex(4)}"
+            subprocess.run(["createdb", self.database], check=True)
+            self.environment["HOTPLATE_DATABASE_URL"] = f"postgres:///{self.database}"
         self.http = requests.Session()
         self.start()
 
     def start(self) -> None:
         self.process = subprocess.Popen(
-            [*self.command, "serve", "--port", str(self.port)],
+            [*self.command, "serve", "--port", str(self.port), *self.options],
             env=self.environment,
             cwd=self.home,
             stdout=subprocess.PIPE,
+            stderr=(self.home / "log").open("a"),
             text=True,
         )
         self.url = self.next_link()
@@ -45,9 +55,22 @@ class Server:
         assert self.process.stdout
         return self.process.stdout.readline().split()[-1]
 
-    def stop(self) -> None:
+    def crash(self) -> None:
         self.process.kill()
         self.process.communicate()
+
+    def stop(self) -> None:
+        self.crash()
+        if self.database:
+            subprocess.run(["dropdb", "--force", self.database], check=True)
+
+    def run(self, *words: str, **more: str) -> subprocess.CompletedProcess[str]:
+        """A command with this server's settings."""
+        environment = self.environment | {"HOTPLATE_URL": self.url} | more
+        command = [*self.command, *words]
+        return subprocess.run(
+            command, env=environment, cwd=self.home, capture_output=True, text=True, check=False
+        )
 
     def create_administrator(self) -> Server:
         self.sign_up(self.next_link(), USER)

@@ -161,7 +161,7 @@ UPDATES = {
     "parameter_defaults": (["parameters: {}", "parameter_defaults: {width: 7}"], RANDOM),
     "a moved template": (["type: inner.yaml", "type: copy.yaml"], {"inner": "none"}),
     "a larger group": (["count: 2", "count: 3"], {"group": "update"}),
-    "a smaller group": (["count: 2", "count: 1"], {"group": "update"}),
+    "a smaller group": (["count: 2", "count: 1"], {"group": "update", "group/1": "delete"}),
     "a group's members": (["g1", "g2"], {"group": "update", "group/0": "replace"}),
     "a group's index word": (["count: 2", "count: 2, index_var: NUM"], {"group": "replace"}),
     "a scaling group's members": (["p1", "p2"], {"pool": "update", "pool/0": "replace"}),

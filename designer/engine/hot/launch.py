@@ -7,7 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any
 
-from designer.engine.hot import bindings
+from designer.engine.hot import bindings, references
 from designer.engine.hot.constraints import describe
 from designer.engine.hot.stack import Stack
 from designer.engine.source.tree import child, items, plain, string
@@ -79,16 +79,34 @@ def _as_text(value: Any, kind: str) -> str:
     )
 
 
-def problems(stack: Stack, values: dict[str, Any]) -> dict[str, str]:
+def problems(stack: Stack, values: dict[str, Any], held: Collection[str] = ()) -> dict[str, str]:
     """What is wrong with each value. `stack` was checked without them."""
     declared = stack.template.parameters
     found = {name: "The template has no such parameter." for name in values if name not in declared}
-    for entry in inputs(stack):
+    for entry in inputs(stack, held):
         value = values.get(entry.name)
         if value is None and entry.required:
             found[entry.name] = "This needs a value."
         elif value is not None and (why := bindings.problem(declared[entry.name], value)):
             found[entry.name] = f"This {why}"
+    return found
+
+
+def left_to_fetch(stack: Stack) -> list[str]:
+    """The addresses that Heat would load itself, since no written reference makes us send them."""
+    run, found = stack.scope.run, []
+    for own in run.stacks.values():
+        written = {reference.written for reference in references.in_template(own.template.source)}
+        asked = (question[1] for question in own.scope.answers if question[0] == "type")
+        found += [name for name in asked if "://" in name and name not in written]
+        found += [
+            "the TemplateURL of " + resource.name
+            for resource in own.resources.values()
+            if any(
+                instance.type.name == "AWS::CloudFormation::Stack"
+                for instance in resource.instances
+            )
+        ]
     return found
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from designer.engine.hot import references
@@ -19,15 +19,21 @@ from designer.engine.source.tree import Map, Node, Seq, child, entries, plain
 _PREFIX = "file:///design/"
 
 
-def request_body(files: Files, root: str, environments: Sequence[str]) -> dict[str, Any]:
-    """Heat's `files` is flat, so each reference becomes the file's path in the bundle."""
+def request_body(
+    files: Files, root: str, environments: Sequence[str], keys: Mapping[str, str] | None = None
+) -> dict[str, Any]:
+    """Heat's `files` is flat, so each reference becomes the file's path, or its entry in `keys`."""
+
+    def key_of(path: str) -> str:
+        return (keys or {}).get(path, _PREFIX + path)
+
     source, sources = bundle.read(files, root), [bundle.read(files, own) for own in environments]
     sent = {
-        _PREFIX + own.path: json.dumps(_rewritten(own, references.in_environment(own)))
+        key_of(own.path): json.dumps(_rewritten(own, references.in_environment(own), key_of))
         for own in sources
     }
     for reference in references.reachable(files, source, sources):
-        file, key = files.get(reference.path), _PREFIX + reference.path
+        file, key = files.get(reference.path), key_of(reference.path)
         if file is None:
             raise InputError(
                 f"{reference.written} is not in the design. Add it as {reference.path}."
@@ -35,17 +41,19 @@ def request_body(files: Files, root: str, environments: Sequence[str]) -> dict[s
         if key in sent:
             continue
         if nested := references.as_template(files, reference.path):
-            sent[key] = json.dumps(_rewritten(nested, references.in_template(nested)))
+            sent[key] = json.dumps(_rewritten(nested, references.in_template(nested), key_of))
         else:
             sent[key] = file.raw if file.is_text else base64.encodebytes(file.data).decode()
-    body = {"template": _rewritten(source, references.in_template(source)), "files": sent}
+    body = {"template": _rewritten(source, references.in_template(source), key_of), "files": sent}
     if environments:
-        body["environment_files"] = [_PREFIX + path for path in environments]
+        body["environment_files"] = list(map(key_of, environments))
     return body
 
 
-def _rewritten(source: Source, named: list[references.Reference]) -> Any:
-    keys = {own.node: _PREFIX + own.path for own in named}
+def _rewritten(
+    source: Source, named: list[references.Reference], key_of: Callable[[str], str]
+) -> Any:
+    keys = {own.node: key_of(own.path) for own in named}
 
     def convert(node: Node | None) -> Any:
         if isinstance(node, Map):

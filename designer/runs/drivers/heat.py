@@ -1,39 +1,45 @@
-"""Create, watch and delete a stack in Heat. Each step is safe to repeat."""
+"""Send a run to Heat. Each step is safe to repeat."""
 
 from __future__ import annotations
 
 from datetime import timedelta
-from typing import Any
 
+from django.conf import settings
 from django.utils import timezone
 
 from designer.clouds.connection import CloudError
 from designer.clouds.heat import Heat, Json
 from designer.designs import storage
-from designer.engine.hot import launch, submission
-from designer.runs import targets
-from designer.runs.job import MASK, Job
+from designer.engine.hot import submission
+from designer.runs import progress, targets
+from designer.runs.drivers import previewing, watching
+from designer.runs.job import Job
 from designer.runs.models import Run
 
-_POLL_SECONDS = 1
 _PATIENCE = timedelta(minutes=15)
+_NEW_TOKEN = timedelta(seconds=10)
+"""Keystone also refuses a new token from the second in which it revoked the old ones."""
 
 
 def step(job: Job) -> None:
-    heat = targets.heat_of(job.deployment.target)
+    heat, run = targets.heat_of(job.deployment.target), job.run
     try:
-        if job.run.step == "watching":
-            _watch(job, heat)
-        elif job.run.action == Run.Action.CREATE:
-            _create(job, heat)
-        else:
+        if run.step == "watching":
+            watching.watch(job, heat)
+        elif run.action == Run.Action.DELETE:
             _delete(job, heat)
+        else:
+            _deploy(job, heat)
     except CloudError as error:
-        since = job.run.failing_since or timezone.now()
+        since = run.failing_since or timezone.now()
         waited = timezone.now() - since
-        if error.may_pass and waited < _PATIENCE:
+        # Once Heat has the run, only Heat can say how it ended.
+        patience = _PATIENCE if error.may_pass else _NEW_TOKEN if error.status == 401 else None
+        if run.step == "watching" or (patience and (run.submitted or waited < patience)):
             message = f"Trying again. {job.scrub(str(error))}"
-            job.wait(min(30, 2 + waited.total_seconds() / 4), message=message, failing_since=since)
+            stalled = waited.total_seconds() > settings.STALL_SECONDS
+            pause = min(30, 2 + waited.total_seconds() / 4)
+            job.wait(pause, message=message, failing_since=since, stalled=stalled)
         else:
             job.fail(str(error))
 
@@ -42,94 +48,77 @@ def _tag(job: Job) -> str:
     return f"hotplate-{job.deployment.mark.hex}"
 
 
-def _create(job: Job, heat: Heat) -> None:
-    version, name = job.version, job.deployment.name
-    stack_id = heat.find(name, _tag(job))  # an earlier worker may have got this far
-    if not stack_id:
-        body = submission.request_body(
-            storage.files_of(version), version.root, version.environments
+def _own_stack(job: Job, heat: Heat) -> Json | None:
+    """By its id or its tag, never by its name alone."""
+    own = job.deployment
+    if own.stack_id and (stack := heat.show(own.path))["stack_status"] != "DELETE_COMPLETE":
+        return stack
+    own.stack_id = heat.find(own.name, _tag(job))
+    return heat.show(own.path) if own.stack_id else None
+
+
+def _request(job: Job, run_tag: str) -> Json:
+    version, own = job.version, job.deployment
+    body = submission.request_body(
+        storage.files_of(version), version.root, version.environments, own.file_keys
+    )
+    tags = dict.fromkeys([*version.design.tags, *own.tags, _tag(job), run_tag])
+    options = {
+        "tags": ",".join(tags),
+        "timeout_mins": own.timeout,
+        "disable_rollback": not own.rollback,
+    }
+    return body | options | {"parameters": job.values}
+
+
+def _deploy(job: Job, heat: Heat) -> None:
+    own, run_tag = job.deployment, f"hotplate-run-{job.run.id}"
+    stack = _own_stack(job, heat)
+    if stack and job.run.submitted and run_tag in (stack.get("tags") or ()):
+        job.wait(0, {"stack_id": own.stack_id}, step="watching")  # an earlier try got through
+        return
+    if job.run.cancelling:
+        job.give_up("Cancelled.")
+        return
+    body, method = _request(job, run_tag), "PUT"
+    if kept := set(own.kept) - job.values.keys():
+        # Only this kind of update leaves Heat the values that it hides from us.
+        method = "PATCH"
+        known = heat.call("GET", f"{own.path}/environment")["parameters"] if stack else {}
+        body["clear_parameters"] = sorted(known.keys() - kept)
+    if stack is None:
+        _create(job, heat, body)
+    elif previewing.before_update(job, heat, stack, method, body):
+        job.submit(marker=watching.last_event(heat, own.path))
+        heat.call(method, own.path, body)
+        job.wait(0, {"stack_id": own.stack_id, "kept": sorted(kept)}, step="watching")
+
+
+def _create(job: Job, heat: Heat, body: Json) -> None:
+    name = job.deployment.name
+    if "clear_parameters" in body:
+        raise CloudError(
+            "The stack is gone, with the hidden values that only it had. Give them.", 400
         )
-        job.begin("submitting")
-        try:
-            stack_id = heat.create(
-                name, body | {"parameters": job.values}, [*version.design.tags, _tag(job)]
-            )
-        except CloudError as error:
-            if error.status != 409 or not (stack_id := heat.find(name, _tag(job))):
-                raise
-    job.wait(0, {"stack_id": stack_id}, step="watching")
+    if not job.run.submitted:
+        previewing.before_create(job, heat, body | {"stack_name": name})
+    job.submit(marker={}, action=Run.Action.CREATE)
+    try:
+        stack_id = heat.call("POST", "/stacks", body | {"stack_name": name})["stack"]["id"]
+    except CloudError as error:
+        if error.status != 409 or not (stack_id := heat.find(name, _tag(job))):
+            raise
+    job.wait(0, {"stack_id": stack_id, "kept": []}, step="watching")
 
 
 def _delete(job: Job, heat: Heat) -> None:
-    name = job.deployment.name
-    stack_id = job.deployment.stack_id or heat.find(name, _tag(job))
-    if (
-        not stack_id
-        or _show(heat, f"/stacks/{name}/{stack_id}")["stack_status"] == "DELETE_COMPLETE"
-    ):
-        job.succeed("There was no stack in the cloud.")
+    own = job.deployment
+    if _own_stack(job, heat) is None:
+        gone = "The stack is deleted." if job.run.submitted else "There was no stack in the cloud."
+        job.succeed(gone, deployment={"drift_due": None})
         return
-    job.begin("deleting")
-    heat.call("DELETE", f"/stacks/{name}/{stack_id}")
-    job.wait(_POLL_SECONDS, {"stack_id": stack_id}, step="watching")
-
-
-def _show(heat: Heat, path: str, *, outputs: bool = False) -> Json:
-    try:
-        return dict(heat.call("GET", path, resolve_outputs=outputs)["stack"])
-    except CloudError as error:
-        if error.status != 404:
-            raise
-        return {"stack_status": "DELETE_COMPLETE", "stack_status_reason": ""}
-
-
-def _watch(job: Job, heat: Heat) -> None:
-    path = f"/stacks/{job.deployment.name}/{job.deployment.stack_id}"
-    stack, deleting = _show(heat, path), job.run.action == Run.Action.DELETE
-    action, _, status = stack["stack_status"].partition("_")
-    gone = stack["stack_status"] == "DELETE_COMPLETE"
-    listed = [] if gone else heat.call("GET", f"{path}/resources")["resources"]
-    # Heat stops listing a resource once it is deleted.
-    resources = {
-        name: {"status": "deleted", "reason": ""} for name in job.stack.resources if deleting
-    }
-    resources |= {own["resource_name"]: _state(job, own, deleting=deleting) for own in listed}
-    if status == "IN_PROGRESS" or (deleting and action != "DELETE"):
-        job.wait(_POLL_SECONDS, resources=resources)
-    elif status == "FAILED":
-        job.fail(stack["stack_status_reason"], resources=resources)
-    elif deleting:
-        job.succeed("The stack and its resources are deleted.", resources=resources)
-    elif gone:
-        job.fail("The stack was deleted outside Hotplate.", resources=resources)
-    else:
-        outputs = _show(heat, path, outputs=True).get("outputs") or []
-        job.succeed("The stack is up.", _outputs(job, outputs), resources=resources)
-
-
-def _state(job: Job, resource: Json, *, deleting: bool) -> dict[str, str]:
-    action, _, status = resource["resource_status"].partition("_")
-    state = status.lower()
-    if action == "INIT" or (deleting and action != "DELETE"):
-        state = "waiting"
-    elif resource["resource_status"] == "DELETE_COMPLETE":
-        state = "deleted"
-    return {
-        "status": state,
-        "reason": job.scrub(resource["resource_status_reason"]) if state == "failed" else "",
-    }
-
-
-def _outputs(job: Job, outputs: list[Json]) -> list[dict[str, Any]]:
-    hidden, order = (
-        launch.revealing_outputs(job.stack),
-        {name: n for n, name in enumerate(job.stack.outputs)},
-    )
-    return [
-        {
-            "name": own["output_key"],
-            "value": MASK if own["output_key"] in hidden else job.scrub(own.get("output_value")),
-            "error": job.scrub(own.get("output_error") or ""),
-        }
-        for own in sorted(outputs, key=lambda own: order.get(own["output_key"], 0))
-    ]
+    known = watching.resources(heat, own.path)
+    waiting = progress.advance({}, known, [], "delete", job.scrub)
+    job.submit(marker=watching.last_event(heat, own.path), resources=waiting)
+    heat.call("DELETE", own.path)
+    job.wait(1, {"stack_id": own.stack_id}, step="watching")

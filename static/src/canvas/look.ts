@@ -76,6 +76,7 @@ export const BADGES: Record<string, string> = {
   in_progress: "#2563eb",
   complete: "#047857",
   rehearsed: "#7e22ce",
+  paused: "#a16207",
   added: "#047857",
   removed: "#dc2626",
   replaced: "#c2410c",

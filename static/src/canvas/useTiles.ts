@@ -16,9 +16,12 @@ export function useTiles(
   return useMemo(() => {
     const { theme, selected, marks } = painting;
     const next = new Map<string, { signature: string; node: TileNode }>();
-    for (const { id, x, y, box, fold, hidden, inner, width, height, depth } of shapes) {
+    for (const { id, x, y, box, fold, hidden, inner, width, height, depth, parent } of shapes) {
       const chosen = selected.has(id);
-      const mark = inner ? undefined : marks.get(box.node.name);
+      const [outer, { name }] = [painting.scene.shapes.get(parent)?.box.node, box.node];
+      // In a group, the first member stands for all.
+      const inside = outer?.member ? (outer.opens ? `0/${name}` : "0") : name;
+      const mark = marks.get(inner ? `${outer?.name}/${inside}` : name);
       const fits = offered && lit?.has(id);
       const ring = fits ? FITS : chosen ? theme.accent : undefined;
       const faded = lit !== null && !lit.has(id) && !chosen;

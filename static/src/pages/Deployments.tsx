@@ -35,7 +35,10 @@ export function Deployments() {
                 </Anchor>
               </Table.Td>
               <Table.Td>
-                <StateBadge state={own.state} />
+                <StateBadge state={own.state} />{" "}
+                {own.drift.length > 0 && !/deleted|detached/.test(own.state) && (
+                  <span className="warning">drifted</span>
+                )}
               </Table.Td>
               <Table.Td>
                 {own.design_name}, version {own.version_number}

@@ -15,6 +15,7 @@ import {
 import { useState } from "react";
 import { api, byId, call, type Schemas } from "../api/client";
 import { useAction, useMay, useTargets } from "../api/queries";
+import { ImportStack } from "../deploy/ImportStack";
 import { confirm } from "../ui/dialogs";
 import { Failure, Hint, when } from "../ui/parts";
 import { useFrameProject } from "./Frame";
@@ -121,6 +122,7 @@ function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
             Test
           </Button>
         )}
+        {deployer && <ImportStack target={target.id} />}
         {editor && (
           <Button {...button} loading={refresh.isPending} onClick={() => refresh.mutate(undefined)}>
             Refresh

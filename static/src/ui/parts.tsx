@@ -52,12 +52,16 @@ const STATE_COLOURS: Record<string, string> = {
   failed: "red",
   deleted: "gray",
   closed: "gray",
+  detached: "gray",
+  cancelled: "gray",
+  waiting: "yellow",
+  succeeded: "teal",
   merged: "teal",
   deployed: "teal",
 };
 
-export const StateBadge = ({ state }: { state: string }) => (
-  <Badge variant="dot" color={STATE_COLOURS[state] ?? "blue"} data-testid="state">
+export const StateBadge = ({ state, of = "state" }: { state: string; of?: string }) => (
+  <Badge variant="dot" color={STATE_COLOURS[state] ?? "blue"} data-testid={of}>
     {state}
   </Badge>
 );

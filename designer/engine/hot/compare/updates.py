@@ -205,6 +205,10 @@ class Update:
         lost = Effect()
         if before and new < old:
             lost = self.walk.losses.of(before.frame.stack, before.resource, before.names)
+            gone = before.change(
+                "removed", [Effect("delete", reason=f"{old - new} of {old} members go."), lost], []
+            )
+            self.inner.append(gone._replace(node=f"{gone.node.rpartition('/')[0]}/{new}"))
         detail = lost.reason and f" For each that goes: {lost.reason}"
         reason = f"It goes from {old} to {new} members.{detail}"
         self.effects.append(Effect("update", lost.disruption, reason))

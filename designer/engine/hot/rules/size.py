@@ -38,7 +38,7 @@ def check(stack: Stack) -> None:
     run, template = stack.scope.run, stack.template
     cloud, key = run.cloud, template.root.entries[template.words.resources].key
     limits = cloud.limits if cloud else HEAT_LIMITS
-    total = _usage(stack, cloud, {})
+    total = usage(stack, cloud)
     sent = {path: file for path in run.reachable if (file := run.files.get(path))}
     sizes = {
         path: _size_as_sent(own.document.bases)
@@ -75,6 +75,10 @@ def _size_as_sent(parts: dict[Part, int]) -> int:
         if SIZE not in part.memo:
             part.memo[SIZE] = len(json.dumps(plain(part.root)))
     return sum(part.memo[SIZE] for part in parts)
+
+
+def usage(stack: Stack, cloud: Cloud | None) -> Counter[str]:
+    return _usage(stack, cloud, {})
 
 
 def _usage(stack: Stack, cloud: Cloud | None, known: dict[Stack, Counter[str]]) -> Counter[str]:

@@ -99,7 +99,10 @@ def test_a_loss_deep_inside_a_shrinking_group_is_found():
         "a.yaml": "heat_template_version: 2021-04-16\n"
         "resources: {disk: {type: OS::Cinder::Volume, properties: {size: 1}}}"
     }
-    assert after(text, "count: 3", "count: 2", inner) == {"all": "update data-loss"}
+    assert after(text, "count: 3", "count: 2", inner) == {
+        "all": "update data-loss",
+        "all/2": "delete data-loss",
+    }
     assert after(text, "all:", "every:", inner) == {"every": "replace data-loss"}
 
 

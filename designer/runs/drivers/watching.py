@@ -1,0 +1,143 @@
+"""Follow a stack until Heat is done with it. After each look, the worker is free."""
+
+from __future__ import annotations
+
+import time
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.dateparse import parse_datetime
+
+from designer.clouds.connection import NotFoundError
+from designer.clouds.heat import Heat, Json
+from designer.engine.hot import launch
+from designer.runs import drift, progress
+from designer.runs.job import Job
+from designer.runs.launches import MASK
+from designer.runs.models import Event, Run
+
+_PAGE = 500
+_STALLED = (
+    "Heat has reported nothing for {} minutes. If one of its engines stopped, it never will. "
+    "Cancel the run and retry it, or delete the stack."
+)
+
+
+def last_event(heat: Heat, path: str) -> Json:
+    found = heat.call("GET", f"{path}/events", sort_dir="desc", limit=1, nested_depth=5)["events"]
+    return {"id": found[0]["id"], "time": found[0]["event_time"]} if found else {}
+
+
+def resources(heat: Heat, path: str) -> dict[str, Json]:
+    with suppress(NotFoundError):
+        return progress.by_address(
+            heat.call("GET", f"{path}/resources", nested_depth=5)["resources"]
+        )
+    return {}
+
+
+def _new_events(job: Job, heat: Heat) -> list[Json]:
+    marker, found = job.run.marker, list[Json]()
+    after = {"marker": marker["id"]} if marker else {}
+    with suppress(NotFoundError):
+        while len(found) % _PAGE == 0:
+            query: Json = {"sort_dir": "asc", "limit": _PAGE, "nested_depth": 5} | after
+            if not (page := heat.call("GET", f"{job.deployment.path}/events", **query)["events"]):
+                break
+            found, after = found + page, {"marker": page[-1]["id"]}
+    # With a marker that Heat has purged, it starts again from the first event.
+    return [own for own in found if own["event_time"] >= marker.get("time", "")]
+
+
+def watch(job: Job, heat: Heat) -> None:
+    began, run, path = time.monotonic(), job.run, job.deployment.path
+    stack = heat.show(path)
+    action, _, status = stack["stack_status"].partition("_")
+    busy = status == "IN_PROGRESS" or (run.action == Run.Action.DELETE and action != "DELETE")
+    if busy and run.cancelling and action in ("CREATE", "UPDATE"):
+        heat.call("POST", f"{path}/actions", {"cancel_without_rollback": None})
+    events = _new_events(job, heat)
+    gone = stack["stack_status"] == "DELETE_COMPLETE"
+    fields = (
+        _progress(job, {} if gone else resources(heat, path), events) if events or not busy else {}
+    )
+    if not busy:
+        _conclude(job, heat, stack, fields)
+        return
+    quiet = 0 if events else (timezone.now() - run.progressed).total_seconds()
+    paused = any(own["hook"] for own in fields.get("resources", run.resources).values())
+    if quiet > settings.STALL_SECONDS and not paused:
+        fields |= {"stalled": True, "message": _STALLED.format(round(quiet / 60))}
+    # A quiet stack, or a slow Heat, is asked less often.
+    pause = max(1 + min(quiet / 5, 4 if paused else 9), 3 * (time.monotonic() - began))
+    job.wait(1 if run.cancelling else min(pause, 30), **fields)
+
+
+def _progress(job: Job, listed: dict[str, Json], events: list[Json]) -> dict[str, Any]:
+    run, stacks = job.run, {job.deployment.path: ""}
+    stacks |= {
+        own["stack"]: name.rpartition("/")[0] for name, own in run.resources.items() if own["stack"]
+    }
+    stacks |= {progress.stack_path(own, "nested"): name for name, own in listed.items()}
+    named = list(progress.addressed(events, stacks))
+    rows = [
+        Event(
+            run=run, cloud_id=own["id"], time=parse_datetime(own["event_time"]) or timezone.now(),
+            resource=name, status=own["resource_status"], reason=_reason(job, own),
+        )
+        for name, own in named
+    ]  # fmt: skip
+    return {
+        "events": rows,
+        "resources": progress.advance(run.resources, listed, named, run.action, job.scrub),
+        "marker": run.marker | ({"id": events[-1]["id"]} if events else {}),
+        "progressed": timezone.now(),
+    }
+
+
+def _reason(job: Job, event: Json) -> str:
+    reason = event["resource_status_reason"] or ""
+    return "" if reason == "state changed" else str(job.scrub(reason))
+
+
+def _conclude(job: Job, heat: Heat, stack: Json, fields: dict[str, Any]) -> None:
+    status, own = stack["stack_status"], job.deployment
+    if status.endswith("FAILED") or status.startswith("ROLLBACK"):
+        cause = progress.root_cause(fields["resources"], stack["stack_status_reason"])
+        rolled_back = status == "ROLLBACK_COMPLETE"
+        if rolled_back:
+            cause = (
+                f"{_first_failure(job, fields['events']) or cause} Heat has rolled the stack back."
+            )
+        job.fail(cause, rolled_back=rolled_back, **fields)
+    elif job.run.action == Run.Action.DELETE:
+        job.succeed("The stack and its resources are deleted.", None, {"drift_due": None}, **fields)
+    elif status == "DELETE_COMPLETE":
+        job.fail("The stack was deleted outside Hotplate.", **fields)
+    else:
+        shown = outputs(job, heat.show(own.path, outputs=True))
+        job.succeed("The stack is up.", shown, drift.fresh_start(heat, own), **fields)
+
+
+def _first_failure(job: Job, fresh: list[Event]) -> str:
+    """After a rollback, only the events still tell what went wrong."""
+    failed = job.run.events.filter(status__endswith="FAILED").first()
+    failed = failed or next((own for own in fresh if own.status.endswith("FAILED")), None)
+    return failed.reason if failed else ""
+
+
+def outputs(job: Job, stack: Json) -> list[dict[str, Any]]:
+    hidden = launch.revealing_outputs(job.stack)
+    order = {name: n for n, name in enumerate(job.stack.outputs)}
+    return [
+        {
+            "name": own["output_key"],
+            "value": MASK if own["output_key"] in hidden else job.scrub(own.get("output_value")),
+            "error": job.scrub(own.get("output_error") or ""),
+        }
+        for own in sorted(
+            stack.get("outputs") or (), key=lambda own: order.get(own["output_key"], 0)
+        )
+    ]

@@ -1,0 +1,86 @@
+import subprocess
+import sys
+
+import pytest
+import requests
+
+from tests.support import stacks
+from tests.support.designs import ROOT, hot
+from tests.support.server import Server
+
+TEXT = hot("""
+    parameters:
+      key: {type: string, hidden: true}
+    resources:
+      a: {type: OS::Heat::RandomString, properties: {salt: {get_param: key}}}
+""")
+
+
+@pytest.fixture
+def used(tmp_path):
+    (tmp_path / "old").mkdir()
+    server = Server(tmp_path / "old", HOTPLATE_ENCRYPTION_KEY="old").create_administrator()
+    design = server.design({"main.yaml": TEXT, "logo.bin": b"\xff\x00"})
+    target = server.call("GET", "targets")[0]["id"]
+    server.deployment = stacks.deploy(server, target, design, {"key": "sesame"}, "s")
+    server.token = server.call("POST", "tokens", name="t")["secret"]
+    yield server
+    server.stop()
+
+
+def everything(server):
+    paths = "designs", "versions", "deployments", "runs", "audit", "targets", "drafts/1"
+    found = {path: server.call("GET", path) for path in paths}
+    del found["drafts/1"]["picture"]["graph"]["token"]
+    return found
+
+
+def test_a_backup_is_restored_whole_and_its_key_rotated(used, tmp_path):
+    before, backup = everything(used), str(tmp_path / "backup.gz")
+    assert used.run("backup", backup).returncode == 0
+    assert "in use" in used.run("restore", backup).stderr
+    (tmp_path / "new").mkdir()
+    other = Server(tmp_path / "new", HOTPLATE_ENCRYPTION_KEY="new")
+    try:
+        whole = (tmp_path / "backup.gz").read_bytes()
+        (tmp_path / "cut.gz").write_bytes(whole[:-40])
+        assert "not a whole backup" in other.run("restore", str(tmp_path / "cut.gz")).stderr
+        assert other.run("restore", backup).returncode == 0
+        other.http.headers["Authorization"] = f"Bearer {used.token}"
+        assert everything(other) == before
+        with pytest.raises(AssertionError, match="another encryption key"):
+            stacks.redeploy(other, used.deployment)
+        assert other.run("rotate-key", HOTPLATE_ENCRYPTION_KEY="new old").returncode == 0
+        assert stacks.redeploy(other, used.deployment)["run"]["status"] == "succeeded"
+    finally:
+        other.stop()
+
+
+def test_deploy_waits_and_exits_with_the_truth(used):
+    def deploy(*words):
+        place = "--design", "1", "--target", "Rehearsal", "--wait"
+        done = used.run("deploy", *words, *place, HOTPLATE_TOKEN=used.token, SECRET="other")
+        return done.returncode, done.stdout + done.stderr
+
+    assert deploy("s")[0] == 0
+    assert deploy("fresh") == (
+        2,
+        "hotplate: This cannot be deployed yet. key: This needs a value.\n",
+    )
+    assert deploy("fresh", "--set", "key=k")[0] == 0
+    code, printed = deploy("s", "--set-from", "key=SECRET")
+    assert (code, printed.endswith("--allow a\n")) == (1, True)
+    assert deploy("s", "--set-from", "key=SECRET", "--allow", "a")[0] == 0
+
+
+def test_metrics_need_a_token(used):
+    assert requests.get(f"{used.url}/metrics").status_code == 401
+    reply = requests.get(f"{used.url}/metrics", headers={"Authorization": f"Bearer {used.token}"})
+    assert 'hotplate_runs{status="succeeded"} 1.0' in reply.text
+
+
+def test_the_production_set_up_passes_djangos_check(tmp_path):
+    command = [sys.executable, ROOT / "manage.py", "check", "--deploy", "--fail-level", "WARNING"]
+    settings = {"HOTPLATE_HOME": str(tmp_path), "HOTPLATE_URL": "https://hotplate.example"}
+    done = subprocess.run(command, env=settings, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
