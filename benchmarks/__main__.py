@@ -1,4 +1,4 @@
-"""`python -m benchmarks [checking] [editor]`. `make bench` runs both."""
+"""`python -m benchmarks [checking] [editor] [runs]`. `make bench` runs the first two."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks import checking, editor, shapes
+from benchmarks import checking, editor, runs, shapes
 from tests.support.server import Server
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
@@ -16,6 +16,7 @@ parser.add_argument("parts", nargs="*", default=["checking", "editor"])
 parser.add_argument("--shape", action="append", choices=shapes.SHAPES)
 parser.add_argument("--heat", help="a command that runs Heat's validation on a file")
 parser.add_argument("--generator", help="a command that prints a template of {size} resources")
+parser.add_argument("--runs", type=int, default=200)
 arguments = parser.parse_args()
 
 
@@ -32,7 +33,9 @@ with tempfile.TemporaryDirectory() as folder:
     try:
         # Checking goes first: a child's peak memory starts at this process's, which grows later.
         for part in sorted(arguments.parts):
-            for name, shape in chosen.items():
+            if part == "runs":
+                runs.run(server, arguments.runs)
+            for name, shape in chosen.items() if part != "runs" else ():
                 print(f"\n{part}: {name}")
                 if part == "checking":
                     checking.run(server, shape, arguments.heat)

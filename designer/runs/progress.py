@@ -95,8 +95,13 @@ def root_cause(rows: dict[str, Json], fallback: str) -> str:
     ]
     if not leaves:
         return fallback
-    *above, name = min(leaves)[1].split("/")
-    reason, path = failed[min(leaves)[1]]["reason"], "".join(f"resources.{own}." for own in above)
-    if f"resources.{name}" in reason:
-        return str(reason.replace(f"resources.{name}", f"{path}resources.{name}", 1))
+    return located(min(leaves)[1], failed[min(leaves)[1]]["reason"])
+
+
+def located(address: str, reason: str) -> str:
+    """With the way to the resource from the root, as Heat writes it."""
+    *above, name = address.split("/")
+    path = "".join(f"resources.{own}." for own in above)
+    if not name or f"resources.{name}" in reason:
+        return reason.replace(f"resources.{name}", f"{path}resources.{name}", 1)
     return f"{path}resources.{name}: {reason}"

@@ -161,25 +161,21 @@ def test_a_new_version_is_one_click_and_a_replacement_is_confirmed(editor, page,
         "disk: replaced", timeout=MINUTES
     )
     expect(editor.node("disk")).to_contain_text("will replace · data loss")
-    page.screenshot(path="/tmp/r2.png")
     assert serious_findings(page) == []
     page.get_by_role("button", name="Confirm and deploy").click()
     expect(page.get_by_text("The stack is up.")).to_be_visible(timeout=MINUTES)
     for tab, words in (("Timeline", "disk complete"), ("Events", "disk create complete")):
         page.get_by_role("tab", name=tab).click()
         expect(page.get_by_role("region", name=tab)).to_contain_text(words)
-        page.screenshot(path=f"/tmp/r{3 if tab == 'Events' else 4}.png")
         assert serious_findings(page) == []
     page.get_by_role("tab", name="History").click()
     expect(page.get_by_test_id("run")).to_have_text(["succeeded", "succeeded"])
-    page.screenshot(path="/tmp/r5.png")
     page.get_by_role("button", name="Show the create").click()
     page.get_by_role("button", name="Roll back to this").click()
     page.get_by_role("button", name="Cancel the run").click()
     page.get_by_role("button", name="More").click()
     page.get_by_role("menuitem", name="Promote").click()
     editor.dialog.get_by_label("Target").select_option(label="Rehearsal")
-    page.screenshot(path="/tmp/r6.png")
     editor.dialog.get_by_role("button", name="Deploy", exact=True).click()
     expect(state).to_have_text("rehearsed")
     page.go_back()

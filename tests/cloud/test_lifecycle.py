@@ -36,8 +36,11 @@ FILES = {
         resources:
           probe:
             type: OS::Heat::TestResource
-            properties: {value: {get_param: word}, fail: {get_param: fail}, wait_secs: {get_param: wait}}
-    """).replace("properties: {value", "properties:\n      {value"),
+            properties:
+              value: {get_param: word}
+              fail: {get_param: fail}
+              action_wait_secs: {create: {get_param: wait}}
+    """),
     "lib/a.sh": "echo é\n",
 }
 KEY = {"key": "planted-secret"}
@@ -116,7 +119,7 @@ def test_heats_rollback_leaves_the_last_good_inputs(server, target):
         "active",
         False,
     )
-    assert "Test resource failed" in done["run"]["message"]
+    assert (done["run"]["file"], "rolled" in done["run"]["message"]) == ("lib/inner.yaml", True)
     delete(server, done)
 
 

@@ -19,6 +19,8 @@ from designer.runs.launches import MASK
 from designer.runs.models import Event, Run
 
 _PAGE = 500
+_ROLLBACK_BEGINS = 30
+"""Seconds. A stack is failed for a moment before Heat rolls it back."""
 _STALLED = (
     "Heat has reported nothing for {} minutes. If one of its engines stopped, it never will. "
     "Cancel the run and retry it, or delete the stack."
@@ -59,6 +61,9 @@ def watch(job: Job, heat: Heat) -> None:
     if busy and run.cancelling and action in ("CREATE", "UPDATE"):
         heat.call("POST", f"{path}/actions", {"cancel_without_rollback": None})
     events = _new_events(job, heat)
+    quiet = 0 if events else (timezone.now() - run.progressed).total_seconds()
+    if status == "FAILED" and action in ("CREATE", "UPDATE") and not stack["disable_rollback"]:
+        busy = not run.cancelling and quiet < _ROLLBACK_BEGINS
     gone = stack["stack_status"] == "DELETE_COMPLETE"
     fields = (
         _progress(job, {} if gone else resources(heat, path), events) if events or not busy else {}
@@ -66,7 +71,6 @@ def watch(job: Job, heat: Heat) -> None:
     if not busy:
         _conclude(job, heat, stack, fields)
         return
-    quiet = 0 if events else (timezone.now() - run.progressed).total_seconds()
     paused = any(own["hook"] for own in fields.get("resources", run.resources).values())
     if quiet > settings.STALL_SECONDS and not paused:
         fields |= {"stalled": True, "message": _STALLED.format(round(quiet / 60))}
@@ -108,9 +112,8 @@ def _conclude(job: Job, heat: Heat, stack: Json, fields: dict[str, Any]) -> None
         cause = progress.root_cause(fields["resources"], stack["stack_status_reason"])
         rolled_back = status == "ROLLBACK_COMPLETE"
         if rolled_back:
-            cause = (
-                f"{_first_failure(job, fields['events']) or cause} Heat has rolled the stack back."
-            )
+            cause = _first_failure(job, fields["events"]) or cause
+            cause = f"{cause.rstrip('.')}. Heat has rolled the stack back."
         job.fail(cause, rolled_back=rolled_back, **fields)
     elif job.run.action == Run.Action.DELETE:
         job.succeed("The stack and its resources are deleted.", None, {"drift_due": None}, **fields)
@@ -125,7 +128,7 @@ def _first_failure(job: Job, fresh: list[Event]) -> str:
     """After a rollback, only the events still tell what went wrong."""
     failed = job.run.events.filter(status__endswith="FAILED").first()
     failed = failed or next((own for own in fresh if own.status.endswith("FAILED")), None)
-    return failed.reason if failed else ""
+    return progress.located(failed.resource, failed.reason) if failed else ""
 
 
 def outputs(job: Job, stack: Json) -> list[dict[str, Any]]:
