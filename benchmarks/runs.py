@@ -28,8 +28,6 @@ resources:
     properties: {action_wait_secs: {create: {get_param: seconds}}}
 """
 _SLOW_SECONDS = 240
-_WATCH_SECONDS = 3
-"""As often as the page asks about a quiet run."""
 
 
 def run(server: Server, count: int) -> None:
@@ -84,21 +82,26 @@ def _watch(server: Server, deployments: list[Any], began: float) -> None:
         watcher = copy.copy(server)
         watcher.http = requests.Session()
         watcher.http.cookies = server.http.cookies.copy()
-        time.sleep(deployment["id"] * 0.37 % _WATCH_SECONDS)
-        while True:
+        time.sleep(deployment["id"] * 0.37 % 3)
+        path, stamp = f"deployments/{deployment['id']}", ""
+        while True:  # as the page does
             asked = time.perf_counter()
-            own = watcher.call("GET", f"deployments/{deployment['id']}")["run"]
+            pulse = watcher.call("GET", f"{path}/pulse")
+            if pulse["stamp"] != stamp:
+                own, stamp = watcher.call("GET", path)["run"], pulse["stamp"]
             with lock:
                 (busy.add if own["step"] == "watching" else busy.discard)(own["id"])
                 most = max(most, len(busy))
                 crowded.extend([time.perf_counter() - asked] * (len(busy) == len(deployments)))
             if own["finished"]:
                 return str(own["status"])
-            time.sleep(_WATCH_SECONDS)
+            time.sleep(pulse["pause"])
 
     with ThreadPoolExecutor(len(deployments)) as pool:
         statuses = list(pool.map(watch, deployments))
     print(f"  in progress at once: {most}; succeeded: {statuses.count('succeeded')}")
     cuts = statistics.quantiles(crowded, n=20)
     print(f"  a watcher's request then: {1000 * cuts[9]:.0f} ms, 95% {1000 * cuts[18]:.0f} ms")
-    print(f"  all done after {time.monotonic() - began:.0f} s, of which {_SLOW_SECONDS} s are waiting")
+    print(
+        f"  all done after {time.monotonic() - began:.0f} s, of which {_SLOW_SECONDS} s are waiting"
+    )

@@ -1,13 +1,16 @@
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins
 from rest_framework.decorators import action
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from api.etags import etag
 from api.serializers import runs as shapes
 from api.serializers.designs import handling
 from api.shapes import as_data, shape
@@ -17,6 +20,12 @@ from designer.runs import adopting, deployments, drift, steering, targets
 from designer.runs.models import Deployment, Run, Target
 
 _DONE = {204: None}
+
+
+class Pulse(NamedTuple):
+    stamp: str
+    pause: float
+    """Seconds until it is worth asking again."""
 
 
 @filtered
@@ -85,6 +94,27 @@ class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.Retriev
 
     def perform_create(self, serializer: Any) -> None:
         serializer.instance = launching.create(self.user, **serializer.validated_data).deployment
+
+    @extend_schema(responses=shape(Pulse))
+    @action(detail=True)
+    def pulse(self, _request: Request, pk: int) -> Response:
+        """For watchers: a small reply that changes whenever the deployment or its run does."""
+        own = (
+            "status",
+            "progressed",
+            "id",
+            "step",
+            "message",
+            "stalled",
+            "cancelling",
+            "plan_digest",
+        )
+        shared = "deployment__state", "deployment__drift_checked"
+        row = Run.visible_to(self.user).filter(deployment=pk).values_list(*own, *shared).first()
+        if row is None:
+            raise NotFound
+        lively = row[0] == Run.Status.RUNNING and (timezone.now() - row[1]).total_seconds() < 10
+        return Response(as_data(Pulse(etag(repr(row)), 0.7 if lively else 3)))
 
     @extend_schema(request=shapes.SettingsSerializer, responses=_DONE)
     def partial_update(self, _request: Request, pk: int) -> Response:

@@ -19,7 +19,7 @@ def work() -> None:
     os.environ["C_FORCE_ROOT"] = os.environ["CELERY_SKIP_CHECKS"] = "1"
     warnings.filterwarnings("ignore", module="celery.platforms")  # it runs as the server does
     quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.start(["--quiet", "worker", "--pool=threads", "--concurrency=16", *quiet])
+    app.start(["--quiet", "worker", "--pool=threads", "--concurrency=10", *quiet])
 
 
 if __name__ == "__main__":

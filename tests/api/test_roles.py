@@ -47,6 +47,7 @@ ENDPOINTS = {
         "POST threads/{id}/comments": {"text": "t"},
         "GET targets": {}, "GET deployments": {}, "GET deployments/{id}": {},
         "GET runs": {}, "GET runs/{id}": {}, "GET runs/{id}/events": {},
+        "GET deployments/{id}/pulse": {},
     },
     "editor": {
         "POST designs": {"project": "$projects"}, "PATCH designs/{id}": {"owner": "x"},

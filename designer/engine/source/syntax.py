@@ -54,5 +54,10 @@ def explain(error: yaml.YAMLError, text: str) -> YamlError:
         return YamlError("YAML is indented with spaces, and this line has a tab.", offset)
     if indent and "\xa0" in indent[0]:
         return YamlError("This line is indented with no-break spaces (U+00A0).", offset)
+    if text.startswith("```", line_start):
+        return YamlError("This is a Markdown fence, not YAML. Remove the line.", offset)
+    above = text.rfind("\n", 0, max(0, text.rfind("\n", 0, max(0, line_start - 1)))) + 1
+    if (odd := text.rfind(":\xa0", above, offset + 2)) >= 0:
+        return YamlError("A no-break space (U+00A0) follows this ':'. Type a plain one.", odd)
     words = next((ours for theirs, ours in _WORDS.items() if problem.startswith(theirs)), None)
     return YamlError(words or f"This is not valid YAML: {problem}.", offset)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import math
 
+from django.utils import timezone
+
 from designer.engine.model.graph import layers
 from designer.runs import planning
 from designer.runs.job import Job
@@ -36,7 +38,7 @@ def step(job: Job) -> None:
     resources = {name: Progress("rehearsed")._asdict() for name in done}
     if ahead:
         resources |= {name: Progress("in_progress")._asdict() for own in ahead for name in own}
-        job.wait(_PAUSE, step="watching", resources=resources)
+        job.wait(_PAUSE, step="watching", resources=resources, progressed=timezone.now())
     else:
         summary = f"Walked {len(resources)} resources in {len(waves)} waves."
         job.succeed(f"{summary} Nothing was created, so there are no outputs.", resources=resources)

@@ -8,17 +8,11 @@ import { Home, ThemeButton } from "../pages/Frame";
 import { Hint, StateBadge, Waiting, when } from "../ui/parts";
 import { Actions } from "./Actions";
 import { History } from "./History";
-import { LiveGraph, type Run } from "./LiveGraph";
+import { LiveGraph } from "./LiveGraph";
 import { type Detail, Report } from "./Report";
 import { Events, Timeline } from "./Timeline";
 
 const NO_DRIFT: Detail["drift"] = [];
-
-/** Often while things happen, and seldom otherwise, so that many can watch at once. */
-function pause(run?: Run) {
-  const lively = run?.status === "running" && Date.now() - Date.parse(run.progressed) < 10_000;
-  return lively ? 700 : 3000;
-}
 
 function Opened({ deployment }: { deployment: Detail }) {
   const [shown, setShown] = useState(0);
@@ -92,10 +86,17 @@ function Opened({ deployment }: { deployment: Detail }) {
 
 export function DeploymentPage() {
   const id = Number(useParams().id);
-  const { data, error } = useQuery({
-    queryKey: ["deployment", id],
-    queryFn: () => call(api.GET("/api/v1/deployments/{id}/", byId(id))),
-    refetchInterval: (query) => pause(query.state.data?.run),
+  const pulse = useQuery({
+    queryKey: ["pulse", id],
+    queryFn: () => call(api.GET("/api/v1/deployments/{id}/pulse/", byId(id))),
+    refetchInterval: (query) => 1000 * (query.state.data?.pause ?? 3),
   });
-  return data ? <Opened key={id} deployment={data} /> : <Waiting error={error} />;
+  const { data, error } = useQuery({
+    queryKey: ["deployment", id, pulse.data?.stamp],
+    queryFn: () => call(api.GET("/api/v1/deployments/{id}/", byId(id))),
+    enabled: pulse.data !== undefined,
+    placeholderData: (old) => (old?.id === id ? old : undefined),
+    gcTime: 0,
+  });
+  return data ? <Opened key={id} deployment={data} /> : <Waiting error={error ?? pulse.error} />;
 }

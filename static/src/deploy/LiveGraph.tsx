@@ -17,7 +17,7 @@ const PLANNED = {
 
 function marksOf(run: Run, drift: Schemas["Drift"][]) {
   const marks = new Map<string, Mark>();
-  for (const { node, impact, disruption } of run.plan) {
+  for (const { node, impact, disruption } of run.finished ? [] : run.plan) {
     const lost = disruption === "data-loss";
     marks.set(node, {
       kind: lost ? "error" : PLANNED[impact],

@@ -52,6 +52,8 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
         ("a: 1\n---\nb: 2\n", 2, "second YAML document"),
         ("a: {{ x }}\n", 1, "Quote"),
         ("a: 1\nb: !Ref x\n", 2, "tag !Ref"),
+        ("```yaml\na: 1\n```\n", 1, "Markdown fence"),
+        ("a:\xa01\n\nb: 2\n", 1, "no-break space"),
         ("a: *b\n", 1, "No anchor"),
         ("a: 1\nb: \x01\n", 2, "U+0001"),
         ("a: " + "[" * 100_000, 1, "nested more than 100"),
