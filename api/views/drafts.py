@@ -95,6 +95,7 @@ class Drafts(DraftView):
     @extend_schema(responses={204: None})
     def destroy(self, _request: Request, pk: int) -> Response:
         """Discard your changes, and start again from the newest version."""
+        self.user.require(Role.EDITOR, self.get_object().project_id)
         drafts.reset(self.draft())
         return Response(status=204)
 

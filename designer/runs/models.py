@@ -85,7 +85,7 @@ class Deployment(InProject):
         constraints = [
             models.UniqueConstraint(
                 fields=["target", "name"],
-                condition=~models.Q(state__in=["deleted", "detached", "rehearsed"]),
+                condition=~models.Q(state__in=["deleted", "detached"]),
                 name="one_live_stack_name",
             ),
             models.UniqueConstraint(

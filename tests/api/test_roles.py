@@ -32,7 +32,7 @@ ENDPOINTS = {
     "viewer": {
         "GET projects": {}, "GET projects/{id}/people": {}, "GET members": {}, "GET notices": {},
         "GET designs": {}, "GET designs/{id}": {},
-        "GET drafts/{id}": {}, "DELETE drafts/{id}": {}, "GET drafts/{id}/picture": {},
+        "GET drafts/{id}": {}, "GET drafts/{id}/picture": {},
         "GET drafts/{id}/export": {}, "GET drafts/{id}/compare": {}, "GET drafts/{id}/palette": {},
         "POST drafts/{id}/form": {}, "POST drafts/{id}/copy": {"names": ["a"]},
         "GET drafts/{id}/attributes": {"names": ["a"]}, "GET drafts/{id}/hint": {"offset": 0},
@@ -52,6 +52,7 @@ ENDPOINTS = {
     "editor": {
         "POST designs": {"project": "$projects"}, "PATCH designs/{id}": {"owner": "x"},
         "POST drafts/{id}/edits": {"revision": 1, "operations": []},
+        "DELETE drafts/{id}": {},
         "POST drafts/{id}/layout": {"positions": {}}, "POST drafts/{id}/files": None,
         "POST drafts/{id}/pin": {"url": "x"}, "POST drafts/{id}/merge": {"revision": 1},
         "POST versions": {"design": "$designs", "revision": 1},

@@ -29,6 +29,7 @@ def test_strangers_get_only_the_sign_in_page(server):
     assert requests.get(f"{server.url}/healthz").json() == {"status": "ok"}
     assert "/accounts/login/" in requests.get(f"{server.url}/designs/1").url
     assert requests.get(server.url, headers={"Host": "elsewhere.example"}).status_code == 400
+    assert requests.get(f"{server.url}/accounts/oidc/sso/login/").status_code == 404
     assert "DEBUG" not in requests.get(f"{server.url}/absent").text
 
 

@@ -267,9 +267,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="deployment",
             constraint=models.UniqueConstraint(
-                condition=models.Q(
-                    ("state__in", ["deleted", "detached", "rehearsed"]), _negated=True
-                ),
+                condition=models.Q(("state__in", ["deleted", "detached"]), _negated=True),
                 fields=("target", "name"),
                 name="one_live_stack_name",
             ),
