@@ -27,7 +27,6 @@ resources:
     type: OS::Heat::TestResource
     properties: {action_wait_secs: {create: {get_param: seconds}}}
 """
-_SLOW_SECONDS = 240
 
 
 def run(server: Server, count: int) -> None:
@@ -44,12 +43,28 @@ def run(server: Server, count: int) -> None:
     made = [start(0)]
     _start_up(server, made[0])
     began = time.monotonic()
-    made += [start(_SLOW_SECONDS) for _ in range(count)]
-    _watch(server, made[1:], began)
+    made += [start(3000) for _ in range(count)]
+    stop = threading.Event()
+    with ThreadPoolExecutor(count) as pool:
+        watchers = [Watcher(server, own["id"]) for own in made[1:]]
+        watching = [pool.submit(own.watch, stop) for own in watchers]
+        try:
+            until(lambda: all(own.run.get("step") == "watching" for own in watchers), 600)
+            print(f"  {count} runs in progress after {time.monotonic() - began:.0f} s")
+            skipped = [len(own.times) for own in watchers]
+            time.sleep(45)
+        finally:
+            stop.set()
+        for own in watching:
+            own.result()
+    times = [t for own, skip in zip(watchers, skipped, strict=True) for t in own.times[skip:]]
+    cuts = statistics.quantiles(times, n=20)
+    print(f"  a watcher's request then: {1000 * cuts[9]:.0f} ms, 95% {1000 * cuts[18]:.0f} ms")
+    began = time.monotonic()
     for row in made:
         server.call("POST", f"deployments/{row['id']}/delete", name=row["name"])
-    for row in made:
-        _wait(server, row, lambda own: own["finished"])
+    ended = [_wait(server, row, lambda own: own["finished"])["status"] for row in made]
+    print(f"  all done: {ended.count('succeeded')} deleted in {time.monotonic() - began:.0f} s")
 
 
 def _wait(server: Server, deployment: Any, test: Any) -> Any:
@@ -57,7 +72,7 @@ def _wait(server: Server, deployment: Any, test: Any) -> Any:
         own = server.call("GET", f"deployments/{deployment['id']}")["run"]
         return own if test(own) else None
 
-    return until(look, 900, pause=0.02)
+    return until(look, 900, pause=0.05)
 
 
 def _start_up(server: Server, deployment: Any) -> None:
@@ -73,35 +88,22 @@ def _start_up(server: Server, deployment: Any) -> None:
     print(f"  from a confirmation to the request to Heat: {statistics.median(times):.2f} s")
 
 
-def _watch(server: Server, deployments: list[Any], began: float) -> None:
-    busy, most, lock = set[int](), 0, threading.Lock()
-    crowded: list[float] = []
+class Watcher:
+    """Asks as the deployment's page does."""
 
-    def watch(deployment: Any) -> str:
-        nonlocal most
-        watcher = copy.copy(server)
-        watcher.http = requests.Session()
-        watcher.http.cookies = server.http.cookies.copy()
-        time.sleep(deployment["id"] * 0.37 % 3)
-        path, stamp = f"deployments/{deployment['id']}", ""
-        while True:  # as the page does
+    def __init__(self, server: Server, deployment: int) -> None:
+        self.server, self.deployment = copy.copy(server), deployment
+        self.server.http = requests.Session()
+        self.server.http.cookies = server.http.cookies.copy()
+        self.run: dict[str, Any] = {}
+        self.times: list[float] = []
+
+    def watch(self, stop: threading.Event) -> None:
+        path, stamp, pause = f"deployments/{self.deployment}", "", self.deployment * 0.37 % 3
+        while not stop.wait(pause):
             asked = time.perf_counter()
-            pulse = watcher.call("GET", f"{path}/pulse")
+            pulse = self.server.call("GET", f"{path}/pulse")
             if pulse["stamp"] != stamp:
-                own, stamp = watcher.call("GET", path)["run"], pulse["stamp"]
-            with lock:
-                (busy.add if own["step"] == "watching" else busy.discard)(own["id"])
-                most = max(most, len(busy))
-                crowded.extend([time.perf_counter() - asked] * (len(busy) == len(deployments)))
-            if own["finished"]:
-                return str(own["status"])
-            time.sleep(pulse["pause"])
-
-    with ThreadPoolExecutor(len(deployments)) as pool:
-        statuses = list(pool.map(watch, deployments))
-    print(f"  in progress at once: {most}; succeeded: {statuses.count('succeeded')}")
-    cuts = statistics.quantiles(crowded, n=20)
-    print(f"  a watcher's request then: {1000 * cuts[9]:.0f} ms, 95% {1000 * cuts[18]:.0f} ms")
-    print(
-        f"  all done after {time.monotonic() - began:.0f} s, of which {_SLOW_SECONDS} s are waiting"
-    )
+                self.run = self.server.call("GET", path)["run"]
+            self.times.append(time.perf_counter() - asked)
+            stamp, pause = pulse["stamp"], pulse["pause"]

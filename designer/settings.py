@@ -169,6 +169,7 @@ SPECTACULAR_SETTINGS = {
 
 CELERY_BROKER_URL = env.str("HOTPLATE_BROKER_URL", "") or "filesystem://"
 if CELERY_BROKER_URL == "filesystem://":
+    CELERY_BROKER_TRANSPORT = "designer.spool:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(home("queue")),
         "data_folder_out": str(home("queue")),

@@ -144,8 +144,9 @@ def test_a_hook_is_cleared_and_a_run_cancelled(server, lab, target):
 
 
 def test_a_quota_stops_a_run_before_it_builds(server, lab, target):
-    member = "{type: OS::Cinder::Volume, properties: {size: 1}}"
-    text = f"resources: {{g: {{type: OS::Heat::ResourceGroup, properties: {{count: 11, resource_def: {member}}}}}}}"
+    member = {"type": "OS::Cinder::Volume", "properties": {"size": 1}}
+    group = {"type": "OS::Heat::ResourceGroup", "properties": {"count": 11, "resource_def": member}}
+    text = f"resources: {{g: {group}}}"
     done = deploy(server, target, server.design({"main.yaml": hot(text)}), {})
     assert "11 more volumes" in done["run"]["message"]
     assert lab.stack(done["name"]) is None

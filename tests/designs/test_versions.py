@@ -2,6 +2,7 @@ import pytest
 
 from designer.accounts.sealing import unseal
 from designer.designs.models import Blob, DraftFile
+from designer.runs.models import Run
 from tests.support.designs import hot
 
 TEXT = hot("""
