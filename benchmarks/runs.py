@@ -55,8 +55,8 @@ def run(server: Server, count: int) -> None:
             time.sleep(45)
         finally:
             stop.set()
-        for own in watching:
-            own.result()
+        for task in watching:
+            task.result()
     times = [t for own, skip in zip(watchers, skipped, strict=True) for t in own.times[skip:]]
     cuts = statistics.quantiles(times, n=20)
     print(f"  a watcher's request then: {1000 * cuts[9]:.0f} ms, 95% {1000 * cuts[18]:.0f} ms")

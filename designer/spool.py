@@ -14,12 +14,12 @@ from kombu.transport import filesystem
 from kombu.utils.json import dumps
 
 
-class Channel(filesystem.Channel):  # type: ignore[misc]
-    def _put(self, queue: str, payload: Any, **_options: Any) -> None:
+class Channel(filesystem.Channel):
+    def _put(self, queue: str, message: Any, **_options: Any) -> None:
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
-        draft.write_text(dumps(payload))
+        draft.write_text(dumps(message))
         draft.rename(f"{draft}.{queue}.msg")
 
 
-class Transport(filesystem.Transport):  # type: ignore[misc]
+class Transport(filesystem.Transport):
     Channel = Channel

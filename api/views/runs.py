@@ -114,7 +114,9 @@ class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.Retriev
         if row is None:
             raise NotFound
         lively = row[0] == Run.Status.RUNNING and (timezone.now() - row[1]).total_seconds() < 10
-        return Response(as_data(Pulse(etag(repr(row)), 0.7 if lively else 3)))
+        # With a watcher for each run, that makes at most 40 requests a second in all.
+        crowd = Run.objects.filter(status=Run.Status.RUNNING).count() / 40
+        return Response(as_data(Pulse(etag(repr(row)), max(crowd, 0.7 if lively else 3))))
 
     @extend_schema(request=shapes.SettingsSerializer, responses=_DONE)
     def partial_update(self, _request: Request, pk: int) -> Response:
