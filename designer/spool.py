@@ -15,9 +15,9 @@ from kombu.utils.json import dumps
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **_options: Any) -> None:
+    def _put(self, queue: str, payload: dict[str, Any], **_options: Any) -> None:
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
-        draft.write_text(dumps(message))
+        draft.write_text(dumps(payload))
         draft.rename(f"{draft}.{queue}.msg")
 
 

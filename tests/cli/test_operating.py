@@ -8,6 +8,7 @@ from tests.support import stacks
 from tests.support.designs import ROOT, hot
 from tests.support.server import Server
 
+pytestmark = pytest.mark.slow
 TEXT = hot("""
     parameters:
       key: {type: string, hidden: true}

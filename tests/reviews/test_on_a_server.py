@@ -18,6 +18,7 @@ from oidc_provider_mock import run_server_in_thread
 from tests.support.designs import hot
 from tests.support.server import Server
 
+pytestmark = pytest.mark.slow
 TEXT = hot("resources:\n  a: {type: OS::Heat::None}\n")
 
 
