@@ -99,7 +99,10 @@ class Server:
         return other
 
     def call(self, method: str, path: str, **body: Any) -> Any:
-        reply = self.http.request(method, f"{self.url}/api/v1/{path}/", json=body or None)
+        url, headers = f"{self.url}/api/v1/{path}/", {}
+        if method == "PATCH":
+            headers = {"If-Match": self.http.get(url).headers.get("ETag", "")}
+        reply = self.http.request(method, url, json=body or None, headers=headers)
         assert reply.ok, reply.text
         return reply.json() if reply.content else None
 
