@@ -38,7 +38,12 @@ def run(arguments: Namespace) -> int:
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     config = uvicorn.Config(
-        application, lifespan="off", log_config=None, access_log=False, timeout_graceful_shutdown=5
+        application,
+        lifespan="off",
+        log_config=None,
+        access_log=False,
+        timeout_graceful_shutdown=5,
+        timeout_keep_alive=75,  # well above any pause between a watcher's requests
     )
     try:
         uvicorn.Server(config).run([listener])
