@@ -206,8 +206,8 @@ class DeploymentDetailSerializer(DeploymentSerializer):
         fields = (*DeploymentSerializer.Meta.fields, "run", "outputs")
 
     @extend_schema_field(RunSerializer)
-    def get_run(self, deployment: Deployment) -> Any:
-        return RunSerializer(deployment.runs.first()).data
+    def get_run(self, _deployment: Deployment) -> Any:
+        return RunSerializer(self.context["run"]).data
 
     @extend_schema_field(s.ListField(child=shape(Output)(), allow_null=True))
     def get_outputs(self, deployment: Deployment) -> Any:

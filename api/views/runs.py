@@ -82,7 +82,7 @@ class Targets(
 
 
 @filtered
-class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.RetrieveModelMixin, View):
+class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, View):
     model = Deployment
     filters = {"project": "target__project", "design": "version__design", "target": "target"}
     related = ("version__design", "target")
@@ -91,6 +91,18 @@ class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, mixins.Retriev
     def get_serializer_class(self) -> Any:
         detailed = self.action == "retrieve"
         return shapes.DeploymentDetailSerializer if detailed else shapes.DeploymentSerializer
+
+    def retrieve(self, _request: Request, pk: int) -> Response:
+        """With its newest run."""
+        # One query: a second could find the run ended, and the state and outputs from before.
+        related = [f"deployment__{own}" for own in self.related]
+        runs = Run.visible_to(self.user).filter(deployment=pk)
+        runs = runs.select_related(*related, *Runs.related)
+        run = runs.defer(*[f"deployment__{own}" for own in self.deferred], *Runs.deferred).first()
+        if run is None:
+            raise NotFound
+        context = self.get_serializer_context() | {"run": run}
+        return Response(self.get_serializer(run.deployment, context=context).data)
 
     def perform_create(self, serializer: Any) -> None:
         serializer.instance = launching.create(self.user, **serializer.validated_data).deployment

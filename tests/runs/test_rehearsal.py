@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.core import serializers
+from django.db import connection
 from django.utils import timezone
 
 from designer.engine.hot import codes
@@ -47,6 +48,21 @@ def test_it_walks_the_real_order_and_invents_nothing(admin, launch):
     shown = admin.call("GET", f"deployments/{deployment}")
     assert (shown["state"], shown["outputs"]) == ("rehearsed", [])
     assert "Nothing was created" in shown["run"]["message"]
+
+
+def test_a_run_that_ends_during_a_request_is_seen_with_its_deployment(admin, launch):
+    deployment = admin.call("POST", "deployments", **launch)["id"]
+    ended = []
+
+    def end_before_runs_are_read(execute, sql, *rest):
+        if 'FROM "runs_run"' in sql and not ended:
+            ended.append(True)
+            step(), step(), step()
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(end_before_runs_are_read):
+        shown = admin.call("GET", f"deployments/{deployment}")
+    assert (shown["run"]["status"], shown["state"]) == ("succeeded", "rehearsed")
 
 
 def test_values_are_checked_before_anything_starts(admin, launch):
