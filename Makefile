@@ -11,7 +11,9 @@ run: build
 test: build chromium
 	$(BIN)/pytest $(ARGS)
 
+# Bytecode, as an installed wheel has: without it, each command first compiles itself.
 build: static/dist/manifest.json
+	@$(BIN)/python -m compileall -q designer api
 
 lint: types
 	$(BIN)/ruff check .

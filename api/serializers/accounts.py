@@ -6,7 +6,6 @@ from django.contrib.auth.password_validation import validate_password
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
-import designer.engine.hot.check  # noqa: F401 - declares the rules
 from designer.accounts.models import (
     AllowedHost,
     AuditEntry,
@@ -17,8 +16,11 @@ from designer.accounts.models import (
     Token,
     User,
 )
+from designer.engine import dialects
 from designer.engine.model.diagnostics import RULES
 from designer.notices.models import Notice, Webhook
+
+dialects.declare_rules()
 
 
 class Visible(s.PrimaryKeyRelatedField[Any]):

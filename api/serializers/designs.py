@@ -11,6 +11,7 @@ from designer.accounts.models import Project
 from designer.designs import metadata
 from designer.designs.models import Design, Version
 from designer.designs.vault import Handling
+from designer.engine import dialects
 
 
 def valid_tags(tags: list[str]) -> list[str]:
@@ -118,6 +119,7 @@ class ImportSerializer(UploadSerializer, SecretsSerializer):
     root = s.CharField(required=False, allow_blank=True)  # type: ignore[assignment]
     text = Text(required=False)
     example = s.CharField(required=False)
+    dialect = s.ChoiceField(dialects.NAMES, required=False, help_text="Of an empty design.")
 
 
 class VersionSerializer(s.ModelSerializer[Version]):

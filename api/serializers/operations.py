@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers as s
 
 from designer.designs.editing import FILE_OPERATIONS
-from designer.engine.hot.edits.operations import OPERATIONS
+from designer.engine import dialects
 
 
 class Text(s.CharField):
@@ -39,7 +39,12 @@ def _name() -> s.CharField:
 class OperationSerializer(s.Serializer[Any]):
     """`docs/api.md` says which operation takes which of these."""
 
-    op = s.ChoiceField([*OPERATIONS, *FILE_OPERATIONS])
+    op = s.ChoiceField(
+        [
+            *{own: 0 for name in dialects.NAMES for own in dialects.named(name).operations},
+            *FILE_OPERATIONS,
+        ]
+    )
     file = _name()
     start = s.IntegerField(required=False, min_value=0)
     end = s.IntegerField(required=False, min_value=0)
@@ -90,6 +95,18 @@ class ViewSerializer(s.Serializer[Any]):
     )
     node = s.CharField(required=False, allow_blank=True, help_text="A node's id, to get its form.")
     target = s.IntegerField(required=False, max_value=2**62, help_text="A target to check against.")
+    lens = s.ChoiceField(
+        ["types", "instances", "deploy", "undeploy"],
+        required=False,
+        help_text="For TOSCA: what to draw in place of the nodes.",
+    )
+    inputs = s.CharField(
+        required=False, help_text="For a lens: values of inputs, as a JSON object."
+    )
+
+    def validate_inputs(self, text: str) -> dict[str, str]:
+        given = s.JSONField(binary=True).run_validation(text)
+        return dict(s.DictField(child=s.CharField(max_length=10_000)).run_validation(given))
 
 
 class EditSerializer(ViewSerializer):

@@ -24,7 +24,23 @@ class Output(NamedTuple):
     error: str
 
 
+class MachineSerializer(s.Serializer[Any]):
+    name = s.CharField(max_length=100)
+    host = s.RegexField(r"^[\w.:-]+\Z", max_length=255, help_text="Also its private_address.")
+    port = s.IntegerField(min_value=1, max_value=65535, default=22)
+    user = s.CharField(max_length=100)
+    host_key = s.CharField(max_length=4000, help_text="Its public host key, which is pinned.")
+    node = s.CharField(
+        required=False,
+        allow_blank=True,
+        max_length=200,
+        help_text="Keeps it for the node of this name.",
+    )
+
+
 class TargetSerializer(s.ModelSerializer[Target]):
+    kind = s.ChoiceField(Target.Kind.choices, required=False, help_text="Chosen when it is added.")
+    machines = s.ListField(child=MachineSerializer(), required=False, max_length=1000)
     project = Visible(Project)
     clouds_yaml = s.CharField(
         write_only=True, required=False, allow_blank=True, trim_whitespace=False, max_length=100_000
@@ -40,11 +56,13 @@ class TargetSerializer(s.ModelSerializer[Target]):
 
     class Meta:
         model = Target
-        read_only_fields = ("id", "kind", "auth_url", "checked", "problem")
+        read_only_fields = ("id", "auth_url", "public_key", "checked", "problem")
         fields = (
             *read_only_fields,
             "project",
             "name",
+            "kind",
+            "machines",
             "clouds_yaml",
             "cloud",
             "region",
@@ -54,6 +72,12 @@ class TargetSerializer(s.ModelSerializer[Target]):
             "protected",
         )
         validators = ()
+
+    def validate_machines(self, listed: list[Any]) -> list[Any]:
+        """A partial update would let a machine lack its keys."""
+        whole = MachineSerializer(data=listed, many=True)
+        whole.is_valid(raise_exception=True)
+        return list(whole.validated_data)
 
     def validate_limits(self, limits: dict[str, int]) -> dict[str, int]:
         if not limits.keys() <= HEAT_LIMITS.keys():
@@ -98,9 +122,14 @@ class RunSerializer(RunRowSerializer):
 
 
 class EventSerializer(s.ModelSerializer[Event]):
+    log = s.SerializerMethodField(help_text="Of a script. Empty below the deployer role.")
+
+    def get_log(self, event: Event) -> str:
+        return event.log if self.context["with_logs"] else ""
+
     class Meta:
         model = Event
-        fields = read_only_fields = ("id", "time", "resource", "status", "reason")
+        fields = read_only_fields = ("id", "time", "resource", "status", "reason", "log")
 
 
 def _key() -> s.CharField:

@@ -18,39 +18,24 @@ from api.serializers.operations import (
 from api.shapes import as_data, shape
 from api.views.drafts import DraftView
 from designer.designs import library
-from designer.engine.hot.assist import cursor, forms, palette
-from designer.engine.hot.edits import clipboard, connect
-from designer.engine.hot.edits.context import Context
+from designer.engine import dialects
+from designer.engine.model.context import Editing
+from designer.engine.model.views import Completion, Connections, Entry, FormField, Hint
+from designer.engine.tosca.running import trying
 
 
 class Palette(NamedTuple):
-    types: list[palette.Entry]
+    types: list[Entry]
     library: list[library.Offer]
 
 
 class Completions(NamedTuple):
     start: int
-    options: list[cursor.Completion]
+    options: list[Completion]
 
 
 class Hover(NamedTuple):
-    hint: cursor.Hint | None
-
-
-class Way(NamedTuple):
-    id: str
-    title: str
-
-
-class Neighbour(NamedTuple):
-    type: str
-    way: Way
-
-
-class Connections(NamedTuple):
-    existing: dict[str, list[Way]]
-    """For each resource that it makes sense to connect to. Any two can use depends_on."""
-    new: list[Neighbour]
+    hint: Hint | None
 
 
 class Clipboard(NamedTuple):
@@ -62,17 +47,20 @@ class Attributes(NamedTuple):
 
 
 class Assist(DraftView):
-    def ask(self, serializer: Any, *, query: bool = True) -> tuple[Context, dict[str, Any]]:
+    def ask(self, serializer: Any, *, query: bool = True) -> tuple[Editing[Any], dict[str, Any]]:
         given = self.read(serializer, query=query)
         self.opened = self.session(given)
-        return self.opened.context(given.get("file") or self.opened.draft.root), given
+        self.dialect, context = self.opened.context(given.get("file") or self.opened.draft.root)
+        if given.get("inputs") and dialects.name_of(context.workspace, context.root) == "tosca":
+            trying.try_out(context.analysis, "instances", given["inputs"])
+        return context, given
 
-    @extend_schema(request=FormQuerySerializer, responses=shape(forms.FormField))
+    @extend_schema(request=FormQuerySerializer, responses=shape(FormField))
     @action(["post"], detail=True)
     def form(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(FormQuerySerializer, query=False)
         return Response(
-            as_data(forms.form_for(context, given.get("path", []), given.get("offset")))
+            as_data(self.dialect.form(context, given.get("path", []), given.get("offset")))
         )
 
     @extend_schema(parameters=[ViewSerializer], responses=shape(Palette))
@@ -84,46 +72,38 @@ class Assist(DraftView):
             path for path in paths if path != context.file and not library.same_entry(path, path)
         ]
         offers = library.offers(self.opened.draft.design, paths)
-        return Response(as_data(Palette(palette.entries(context.analysis, own), offers)))
+        return Response(as_data(Palette(self.dialect.palette(context, own), offers)))
 
     @extend_schema(parameters=[CursorSerializer], responses=shape(Completions))
     @action(detail=True)
     def completions(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(CursorSerializer)
         return Response(
-            as_data(Completions(*cursor.complete(context, given["offset"], self.opened.files)))
+            as_data(
+                Completions(*self.dialect.complete(context, given["offset"], self.opened.files))
+            )
         )
 
     @extend_schema(parameters=[CursorSerializer], responses=shape(Hover))
     @action(detail=True)
     def hint(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(CursorSerializer)
-        return Response(as_data(Hover(cursor.hint(context, given["offset"]))))
+        return Response(as_data(Hover(self.dialect.hint(context, given["offset"]))))
 
     @extend_schema(parameters=[NamesSerializer], responses=shape(Connections))
     @action(detail=True)
     def connections(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(NamesSerializer)
-        source = given["names"][0]
-        existing = {
-            name: [Way(way.id, way.title) for way in ways]
-            for name, ways in connect.ways_from(context, source).items()
-            if len(ways) > 1
-        }
-        new = [
-            Neighbour(name, Way(way.id, way.title))
-            for name, way in connect.new_neighbours(context, source)
-        ]
-        return Response(as_data(Connections(existing, new)))
+        return Response(as_data(self.dialect.connections(context, given["names"][0])))
 
     @extend_schema(parameters=[NamesSerializer], responses=shape(Attributes))
     @action(detail=True)
     def attributes(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(NamesSerializer)
-        return Response(as_data(Attributes(forms.attributes_of(context.stack, given["names"][0]))))
+        return Response(as_data(Attributes(self.dialect.attributes(context, given["names"][0]))))
 
     @extend_schema(request=NamesSerializer, responses=shape(Clipboard))
     @action(["post"], detail=True)
     def copy(self, _request: Request, pk: int) -> Response:
         context, given = self.ask(NamesSerializer, query=False)
-        return Response(as_data(Clipboard(clipboard.copy(context, given["names"]))))
+        return Response(as_data(Clipboard(self.dialect.copy(context, given["names"]))))

@@ -83,7 +83,11 @@ def cloud_for(project_id: int, given: dict[str, Any]) -> Cloud | None:
     return targets.cloud_of(get_object_or_404(own, id=given["target"]))
 
 
-def download(contents: Draft | Version) -> HttpResponse:
-    name = f"{slugify(contents.design.name, allow_unicode=True) or 'design'}.zip"
+def download(contents: Draft | Version, *, csar: bool = False) -> HttpResponse:
+    name = f"{slugify(contents.design.name, allow_unicode=True) or 'design'}.{'csar' if csar else 'zip'}"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(exporting.export(contents), content_type="application/zip", headers=headers)
+    return HttpResponse(
+        (exporting.csar if csar else exporting.export)(contents),
+        content_type="application/zip",
+        headers=headers,
+    )

@@ -22,6 +22,7 @@ from designer.designs import (
     metadata,
 )
 from designer.designs.models import Design
+from designer.engine import dialects
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
 from designer.runs.models import Deployment
@@ -56,7 +57,13 @@ class Designs(
         elif "example" in given:
             files = importing.example_files(given["example"])
         else:
-            files = {"template.yaml": File((given.get("text") or importing.BLANK).encode())}
+            files = {
+                "template.yaml": File(
+                    (
+                        given.get("text") or dialects.named(given.get("dialect", "hot")).blank
+                    ).encode()
+                )
+            }
         design = importing.import_design(
             self.user,
             given["project"],

@@ -24,9 +24,13 @@ from designer.accounts.models import Role
 from designer.designs import comparing, drafts, editing, pictures, pinning, storage
 from designer.designs.editing import Session
 from designer.designs.models import Design, Draft
-from designer.engine.hot.merging import Choice, Conflict
+from designer.engine import dialects
+from designer.engine.merging import Choice, Conflict
+from designer.engine.model.diagnostics import Diagnostic
 from designer.engine.source import bundle
 from designer.engine.source.files import File, Splice
+from designer.engine.source.limits import InputError
+from designer.engine.tosca.exporting import as_hot
 from designer.reviews import proposing
 from designer.runs.models import Deployment
 
@@ -47,6 +51,14 @@ class DraftState(NamedTuple):
     splices: list[Splice]
     """What the operations did, in order."""
     select: list[str]
+    added: list[str | int]
+    """The path of an entry that the operations added or renamed."""
+
+
+class CompiledTemplate(NamedTuple):
+    text: str
+    """Empty if there are errors."""
+    diagnostics: list[Diagnostic]
 
 
 class DraftView(View):
@@ -66,8 +78,10 @@ class DraftView(View):
 
 def _state(session: Session, given: dict[str, Any], *, texts: bool) -> Response:
     draft, files = session.draft, session.files
-    view = {name: given.get(name, "") for name in ("file", "known", "node")}
-    shown = pictures.picture(draft, cloud=session.cloud, files=files, **view)
+    view = {name: given.get(name, "") for name in ("file", "known", "node", "lens")}
+    shown = pictures.picture(
+        draft, cloud=session.cloud, files=files, values=given.get("inputs"), **view
+    )
     request = proposing.request_of(draft.proposal)
     state = DraftState(
         draft.revision,
@@ -81,6 +95,7 @@ def _state(session: Session, given: dict[str, Any], *, texts: bool) -> Response:
         {path: own.text for path, own in files.items() if own.is_text} if texts else None,
         session.workspace.splices,
         session.select,
+        session.added,
     )
     return Response(as_data(state))
 
@@ -162,3 +177,20 @@ class Drafts(DraftView):
     @action(detail=True)
     def export(self, _request: Request, pk: int) -> HttpResponse:
         return download(self.draft())
+
+    @extend_schema(responses=ZIP)
+    @action(detail=True)
+    def csar(self, _request: Request, pk: int) -> HttpResponse:
+        return download(self.draft(), csar=True)
+
+    @extend_schema(parameters=[ViewSerializer], responses=shape(CompiledTemplate))
+    @action(detail=True)
+    def hot(self, _request: Request, pk: int) -> Response:
+        """A TOSCA design compiled for Heat. With a target, its flavors and images are matched."""
+        given = self.read(ViewSerializer, query=True)
+        session = self.session(given)
+        files, draft = session.files, session.draft
+        if dialects.name_of(files, draft.root) != "tosca":
+            raise InputError("This design is HOT already.")
+        made = as_hot(files, draft.root, draft.environments, given.get("inputs", {}), session.cloud)
+        return Response(as_data(CompiledTemplate(*made)))

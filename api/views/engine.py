@@ -13,16 +13,12 @@ from api.serializers.operations import BundleEditSerializer, BundleSerializer
 from api.shapes import as_data, shape
 from api.views.base import View
 from designer.designs import importing
-from designer.engine.hot import graph
-from designer.engine.hot.check import check
-from designer.engine.hot.edits import operations
-from designer.engine.hot.edits.context import Context
+from designer.engine import dialects
 from designer.engine.model.diagnostics import RULES, Diagnostic, Rule
 from designer.engine.model.graph import Edge, GraphNode
 from designer.engine.source import bundle
 from designer.engine.source.editor import Workspace
 from designer.engine.source.files import File, Splice
-from designer.engine.source.limits import InputError
 
 
 class Verdict(NamedTuple):
@@ -54,16 +50,15 @@ class Engine(View):
     @extend_schema(request=BundleSerializer, responses=shape(Verdict))
     @action(["post"], detail=False)
     def validate(self, _request: Request) -> Response:
-        return Response(as_data(Verdict(check(*_bundle(self.read(BundleSerializer))).diagnostics)))
+        return Response(
+            as_data(Verdict(dialects.check(*_bundle(self.read(BundleSerializer))).diagnostics))
+        )
 
     @extend_schema(request=BundleSerializer, responses=shape(WholeGraph))
     @action(["post"], detail=False)
     def graph(self, _request: Request) -> Response:
         files, root, environments = _bundle(self.read(BundleSerializer))
-        analysis = check(files, root, environments)
-        if analysis.stack is None:
-            raise InputError(str(analysis.run.unreadable[root]))
-        drawn = graph.build(analysis.stack)
+        drawn = dialects.graph(dialects.check(files, root, environments), root)
         return Response(as_data(WholeGraph(drawn.nodes, drawn.all_edges(blanket=False))))
 
     @extend_schema(request=BundleEditSerializer, responses=shape(Edited))
@@ -73,7 +68,10 @@ class Engine(View):
         files, root, environments = _bundle(given)
         workspace = Workspace(files, confirmed=given["confirmed"])
         for step in given["operations"]:
-            operations.perform(Context(workspace, root, environments, step.get("file", root)), step)
+            dialect, context = dialects.editing(
+                workspace, root, environments, step.get("file", root)
+            )
+            dialect.perform(context, step)
         texts = {
             path: file.data.decode(errors="replace") for path, file in workspace.changed.items()
         }

@@ -15,8 +15,11 @@ from api.serializers import runs as shapes
 from api.serializers.designs import handling
 from api.shapes import as_data, shape
 from api.views.base import View, filtered
+from designer.accounts.models import Role
+from designer.designs import pictures
+from designer.engine.source.limits import InputError
 from designer.reviews import launching
-from designer.runs import adopting, deployments, drift, steering, targets
+from designer.runs import adopting, deployments, drift, services, steering, targets
 from designer.runs.models import Deployment, Run, Target
 
 _DONE = {204: None}
@@ -86,7 +89,7 @@ class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, View):
     model = Deployment
     filters = {"project": "target__project", "design": "version__design", "target": "target"}
     related = ("version__design", "target")
-    deferred = ("target__facts", "version__identities", "version__positions")
+    deferred = ("sealed_ledger", "target__facts", "version__identities", "version__positions")
 
     def get_serializer_class(self) -> Any:
         detailed = self.action == "retrieve"
@@ -101,7 +104,7 @@ class Deployments(mixins.ListModelMixin, mixins.CreateModelMixin, View):
         run = runs.defer(*[f"deployment__{own}" for own in self.deferred], *Runs.deferred).first()
         if run is None:
             raise NotFound
-        context = self.get_serializer_context() | {"run": run}
+        context = {**self.get_serializer_context(), "run": run}
         return Response(self.get_serializer(run.deployment, context=context).data)
 
     def perform_create(self, serializer: Any) -> None:
@@ -171,7 +174,7 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, View):
     model = Run
     filters = {"deployment": "deployment"}
     related = ("user", "version")
-    deferred = ("version__identities", "version__positions", "sealed_values")
+    deferred = ("version__identities", "version__positions", "sealed_values", "compiled")
 
     def get_serializer_class(self) -> Any:
         return shapes.RunRowSerializer if self.action == "list" else shapes.RunSerializer
@@ -179,8 +182,23 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, View):
     @extend_schema(responses=shapes.EventSerializer(many=True))
     @action(detail=True)
     def events(self, _request: Request, pk: int) -> Response:
-        page = self.paginate_queryset(self.get_object().events.all())
-        return self.get_paginated_response(shapes.EventSerializer(page, many=True).data)
+        run = self.get_object()
+        page = self.paginate_queryset(run.events.all())
+        context = {"with_logs": self.user.may(Role.DEPLOYER, run.deployment.target.project_id)}
+        return self.get_paginated_response(
+            shapes.EventSerializer(page, many=True, context=context).data
+        )
+
+    @extend_schema(responses=shape(pictures.GraphChange))
+    @action(detail=True)
+    def instances(self, _request: Request, pk: int) -> Response:
+        """Of a TOSCA service. A relationship that was designed and not made is an implicit edge."""
+        if not services.is_tosca((run := self.get_object()).version):
+            raise InputError("Only TOSCA has instances.")
+        drawn = services.instances_of(run)
+        return Response(
+            as_data(pictures.graph_change(drawn, {own.name: own.name for own in drawn.nodes}))
+        )
 
     @extend_schema(request=shapes.ConfirmPlanSerializer, responses=_DONE)
     @action(["post"], detail=True)

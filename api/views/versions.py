@@ -29,15 +29,15 @@ from designer.designs import (
     library,
     pictures,
     purging,
-    storage,
     vault,
     versions,
 )
 from designer.designs.models import Version
-from designer.engine.hot import launch
+from designer.engine.model.views import Input
 from designer.engine.source import bundle
 from designer.engine.source.files import File
 from designer.reviews import proposing, pushing
+from designer.runs import launches
 
 
 class Restored(NamedTuple):
@@ -87,14 +87,13 @@ class Versions(mixins.ListModelMixin, Guarded, View):
         cloud = cloud_for(version.design.project_id, given)
         return Response(as_data(pictures.picture(version, given.get("file", ""), cloud=cloud)))
 
-    @extend_schema(parameters=[ViewSerializer], responses=shape(launch.Input)(many=True))
+    @extend_schema(parameters=[ViewSerializer], responses=shape(Input)(many=True))
     @action(detail=True, pagination_class=None)
     def inputs(self, _request: Request, pk: int) -> Response:
         """The values that deploying it asks for."""
         version = self.get_object()
         cloud = cloud_for(version.design.project_id, self.read(ViewSerializer, query=True))
-        stack = pictures.analyse(version, storage.files_of(version), cloud).stack
-        return Response(as_data(launch.inputs(stack, vault.held_for(version)) if stack else []))
+        return Response(as_data(launches.asked_for(version, cloud)))
 
     @extend_schema(request=None, responses=VersionSerializer)
     @action(["post"], detail=True)

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 
 from designer.cli import inputs
 from designer.cli.terminal import printable
-from designer.engine.hot.check import Analysis, check
-from designer.engine.hot.compare.designs import compare, only_in
+from designer.engine import dialects
+from designer.engine.dialects import Analysis
 from designer.engine.model.changes import Change, Comparison
-from designer.engine.model.diagnostics import Diagnostic
+from designer.engine.model.diagnostics import Diagnostic, only_in
 
 _DONE = {
     "replace": "replaced",
@@ -28,9 +28,9 @@ _WARNINGS = {"data-loss": "DATA LOSS", "downtime": "downtime", "unknown": "may d
 
 
 def run(arguments: Namespace) -> int:
-    old = _checked(arguments.old, arguments.old_environment or arguments.environment)
-    new = _checked(arguments.new, arguments.environment)
-    found, problems = compare(old, new), only_in(new, old)
+    old = _checked(arguments.old, arguments.old_environment or arguments.environment, arguments.var)
+    new = _checked(arguments.new, arguments.environment, arguments.var)
+    found, problems = dialects.compare(old, new), only_in(new.diagnostics, old.diagnostics)
     if arguments.format == "json":
         changes = [
             own._asdict() | {"fields": [field._asdict() for field in own.fields]}
@@ -45,12 +45,18 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _checked(path: str, environments: list[str]) -> Analysis:
+def _checked(path: str, environments: list[str], variables: list[str]) -> Analysis:
     files, root, chosen, ignore = inputs.one_design(path, environments)
     # Seen from its root's folder, a file has one path on both sides, as has each message.
     folder = os.path.dirname(root)
     seen = inputs.Below(files, folder)
-    return check(seen, seen.inside(root), list(map(seen.inside, chosen)), ignore=ignore)
+    return dialects.check(
+        seen,
+        seen.inside(root),
+        list(map(seen.inside, chosen)),
+        ignore=ignore,
+        variables=inputs.pairs(variables),
+    )
 
 
 def _summary(found: Comparison) -> str:

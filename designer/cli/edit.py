@@ -8,19 +8,24 @@ import tempfile
 from argparse import Namespace
 
 from designer.cli import inputs
-from designer.engine.hot.edits.context import Context
-from designer.engine.hot.edits.rename import rename
+from designer.engine import dialects
+from designer.engine.source.bundle import ARCHIVES
 from designer.engine.source.editor import Workspace
 from designer.engine.source.limits import InputError
 
 
 def run(arguments: Namespace) -> int:
-    if arguments.path.lower().endswith(".zip"):
+    if arguments.path.lower().endswith(ARCHIVES):
         raise InputError("Unpack the archive to edit it.")
     files, root, environments, _ = inputs.one_design(arguments.path, arguments.environment)
     workspace = Workspace(files, confirmed=arguments.yes)
-    context = Context(workspace, root, environments, inputs.as_posix(arguments.file or root))
-    rename(context, arguments.old, arguments.new, arguments.kind)
+    dialect, context = dialects.editing(
+        workspace, root, environments, inputs.as_posix(arguments.file or root)
+    )
+    dialect.perform(
+        context,
+        {"op": "rename", "old": arguments.old, "new": arguments.new, "kind": arguments.kind},
+    )
     for path, file in workspace.changed.items():
         _replace(os.path.realpath(path), file.data)
     return 0

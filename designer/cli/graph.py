@@ -8,17 +8,14 @@ from collections import defaultdict
 
 from designer.cli import inputs
 from designer.cli.terminal import printable
-from designer.engine.hot import graph
-from designer.engine.hot.check import check
-from designer.engine.source.limits import InputError
+from designer.engine import dialects
 
 
 def run(arguments: Namespace) -> int:
     files, root, environments, _ = inputs.one_design(arguments.path, arguments.environment)
-    analysis = check(files, root, environments)
-    if analysis.stack is None:
-        raise InputError(str(analysis.run.unreadable[root]))
-    drawn = graph.build(analysis.stack)
+    drawn = dialects.graph(
+        dialects.check(files, root, environments, variables=inputs.pairs(arguments.var)), root
+    )
     edges = drawn.all_edges()
     if arguments.format == "json":
         nodes = [{"id": node.name, "type": node.type} for node in drawn.nodes]

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import os
 import posixpath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from designer.engine.hot import discovery, manifest
+from designer.engine import discovery, manifest
 from designer.engine.source import bundle, limits
 from designer.engine.source.bundle import Files
 from designer.engine.source.files import File
@@ -29,6 +30,11 @@ class Disk:
                     self._files[path] = File(stream.read(limits.FILE_BYTES))
         return self._files[path]
 
+    def near(self, path: str) -> list[str]:
+        folder = posixpath.dirname(path) or "."
+        known = [own for own, file in self._files.items() if file]
+        return [*known, *islice(_walk(folder), limits.BUNDLE_FILES)]
+
 
 class Below:
     """Other files, with paths that start at a folder."""
@@ -38,6 +44,11 @@ class Below:
 
     def get(self, path: str, /) -> File | None:
         return self._files.get(posixpath.normpath(posixpath.join(self._folder, path)))
+
+    def near(self, path: str) -> list[str]:
+        return [
+            self.inside(own) for own in bundle.paths_near(self._files, f"{self._folder}/{path}")
+        ]
 
     def inside(self, path: str) -> str:
         return as_posix(os.path.relpath(path, self._folder))
@@ -68,7 +79,7 @@ def _designs(path: str, environments: Sequence[str]) -> list[Design]:
     path, given = as_posix(path), [as_posix(own) for own in environments]
     if os.path.isdir(path):
         return _discover(Disk(), path, below(path), given)
-    if path.lower().endswith(".zip"):
+    if path.lower().endswith(bundle.ARCHIVES):
         from designer.engine.source import archive
 
         if os.path.getsize(path) > limits.BUNDLE_BYTES:
@@ -81,6 +92,12 @@ def _designs(path: str, environments: Sequence[str]) -> list[Design]:
     return [Design(disk, path, given, _ignored(disk, path))]
 
 
+def pairs(words: Sequence[str]) -> dict[str, str]:
+    if bare := [own for own in words if "=" not in own]:
+        raise InputError(f"{bare[0]} needs a value, as in {bare[0]}=VALUE.")
+    return dict(own.split("=", 1) for own in words)
+
+
 def one_design(path: str, environments: Sequence[str]) -> Design:
     first, *others = designs(path, environments)
     if others:
@@ -89,11 +106,13 @@ def one_design(path: str, environments: Sequence[str]) -> Design:
 
 
 def below(folder: str) -> list[str]:
-    found = []
+    return list(_walk(folder))
+
+
+def _walk(folder: str) -> Iterator[str]:
     for directory, folders, names in os.walk(folder):
         folders[:] = sorted(n for n in folders if not n.startswith(".") and n != "node_modules")
-        found += [as_posix(f"{directory}/{n}") for n in sorted(names) if not n.startswith("._")]
-    return found
+        yield from (as_posix(f"{directory}/{n}") for n in sorted(names) if not n.startswith("._"))
 
 
 def _discover(files: Files, folder: str, paths: list[str], given: list[str]) -> list[Design]:
@@ -101,6 +120,8 @@ def _discover(files: Files, folder: str, paths: list[str], given: list[str]) -> 
     roots = (
         [as_posix(f"{folder}/{declared.root}")] if declared.root else discovery.roots(files, paths)
     )
+    if not declared.root and (entry := discovery.csar_entry(files, folder)):
+        roots = [entry]
     if not given and declared.environments:
         given = [as_posix(f"{folder}/{own}") for own in declared.environments]
     beside: dict[str, list[str]] = {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import atexit
 import gc
 import sys
 from importlib import import_module
@@ -30,7 +31,11 @@ def _parser() -> argparse.ArgumentParser:
     def environments(own: argparse.ArgumentParser) -> None:
         own.add_argument(
             "-e", "--environment", action="append", default=[], metavar="ENV",
-            help="an environment file; repeat for several, in order",
+            help="an environment or settings file; repeat for several, in order",
+        )  # fmt: skip
+        own.add_argument(
+            "--var", action="append", default=[], metavar="NAME=VALUE",
+            help="the value of a TOSCA keyword variable",
         )  # fmt: skip
 
     serve = command("serve", "Start the web application and a worker.")
@@ -58,6 +63,20 @@ def _parser() -> argparse.ArgumentParser:
     graph.add_argument("path", metavar="PATH")
     environments(graph)
 
+    plan = command("plan", "Print the steps of deploying, and what each waits for.", "text", "json")
+    plan.add_argument("path", metavar="PATH")
+    plan.add_argument("--undeploy", action="store_true", help="those of removing it instead")
+    plan.add_argument("--set", action="append", default=[], metavar="INPUT=VALUE")
+    environments(plan)
+
+    export = command("export", "Write a TOSCA design for other tools.")
+    export.add_argument("path", metavar="PATH")
+    export.add_argument("output", metavar="OUTPUT", help="a .csar or .zip; for --hot, a .yaml")
+    export.add_argument("--hot", action="store_true", help="compile it for Heat")
+    export.add_argument("--set", action="append", default=[], metavar="INPUT=VALUE")
+    export.add_argument("--cloud", metavar="NAME", help="match flavors and images of this entry")
+    environments(export)
+
     edit = command("edit", "Change a template in place, and no other byte of it.")
     edit.add_argument("path", metavar="PATH")
     rename = edit.add_subparsers(dest="edit", required=True, metavar="EDIT").add_parser(
@@ -66,7 +85,9 @@ def _parser() -> argparse.ArgumentParser:
     rename.add_argument("old", metavar="OLD")
     rename.add_argument("new", metavar="NEW")
     rename.add_argument(
-        "--kind", choices=("resource", "parameter", "output", "condition"), default="resource"
+        "--kind",
+        default="resource",
+        help="also parameter, output or condition; in TOSCA, group, policy, node_type and the like",
     )
     rename.add_argument("--file", help="the nested template that defines it, if not the root")
     rename.add_argument("--yes", action="store_true", help="also change other users of an anchor")
@@ -119,7 +140,8 @@ def main(words: list[str] | None = None) -> int:
     arguments = _parser().parse_args(words)
     if arguments.command not in ("serve", "worker"):
         # A check makes many objects and no garbage, so frequent collections only cost time.
-        gc.set_threshold(200_000)
+        gc.set_threshold(2_000_000)
+        atexit.register(gc.freeze)  # nor is there any point in collecting on the way out
     try:
         return int(
             import_module(f"designer.cli.{arguments.command.replace('-', '_')}").run(arguments)

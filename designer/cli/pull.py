@@ -6,8 +6,8 @@ from argparse import Namespace
 
 from designer.cli.remote import Remote
 from designer.cli.terminal import printable
-from designer.engine.hot import manifest
-from designer.engine.hot.merging import Choice, Merge, Tree
+from designer.engine import manifest
+from designer.engine.merging import Choice, Merge, Tree
 from designer.engine.source.limits import InputError
 
 

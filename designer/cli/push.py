@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from designer.cli.remote import Remote
-from designer.engine.hot import manifest
+from designer.engine import manifest
 from designer.engine.source.limits import InputError
 
 

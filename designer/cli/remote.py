@@ -7,9 +7,8 @@ from pathlib import Path
 
 from designer.cli import inputs
 from designer.cli.client import Client
-from designer.engine.hot import discovery, manifest
-from designer.engine.hot.check import check
-from designer.engine.hot.merging import Tree
+from designer.engine import dialects, discovery, manifest
+from designer.engine.merging import Tree
 from designer.engine.source import archive, bundle
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
@@ -67,7 +66,7 @@ class Remote(Client):
         root = declared.root or known[0].root
         chosen = known[0].environments if declared.environments is None else declared.environments
         present = [disk.inside(own) for own in inputs.below(str(self.folder))]
-        paths = {root, *chosen, *check(disk, root, chosen).run.reachable}
+        paths = {root, *chosen, *dialects.used_files(disk, root, chosen)}
         paths |= {path for own in known for path in own.files}
         paths |= {own for own in present if discovery.role(disk, own) != "file"} - {manifest.NAME}
         files: dict[str, File] = {}

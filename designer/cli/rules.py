@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-import designer.engine.hot.check  # noqa: F401 - declares the rules
+from designer.engine import dialects
 from designer.engine.model.diagnostics import RULES
 
 _HEAD = """\
@@ -18,6 +18,7 @@ _HEAD = """\
 
 
 def reference() -> str:
+    dialects.declare_rules()
     return _HEAD + "".join(
         f"| `{own.id}` | {own.severity} | {own.summary} |\n" for own in sorted(RULES.values())
     )

@@ -8,7 +8,7 @@ from argparse import Namespace
 
 from designer.cli import inputs, reports
 from designer.cli.inputs import Design
-from designer.engine.hot.check import check
+from designer.engine import dialects
 from designer.engine.model.diagnostics import RULES
 from designer.engine.source.limits import InputError
 
@@ -19,11 +19,16 @@ def run(arguments: Namespace) -> int:
         from designer.cli.cloud_cache import load
 
         cloud = load(arguments.cloud, refresh=arguments.refresh)
+    if arguments.ignore:
+        dialects.declare_rules()
     if unknown := set(arguments.ignore) - RULES.keys():
         raise InputError(f"There is no rule {min(unknown)}. `hotplate rules` lists them.")
     results = []
     for label, (files, root, environments, ignore) in _designs(arguments):
-        found = check(files, root, environments, cloud=cloud, ignore=ignore + arguments.ignore)
+        found = dialects.check(
+            files, root, environments, cloud=cloud, ignore=ignore + arguments.ignore,
+            variables=inputs.pairs(arguments.var),
+        )  # fmt: skip
         touched = {root, *environments, *found.run.reachable, *found.run.missing}
         if not arguments.affected or touched & set(map(_from_here, arguments.paths)):
             results.append(reports.Result(label, found.diagnostics, files))

@@ -89,7 +89,7 @@ def _listings(cloud: Any) -> dict[str, Callable[[], list[Json]]]:
 
     return {
         "nova.flavor": lambda: rows(cloud.compute.flavors(), "vcpus", "ram", "disk"),
-        "glance.image": lambda: rows(images(), "min_ram", "min_disk"),
+        "glance.image": lambda: rows(images(), "min_ram", "min_disk", "os_distro", "os_version"),
         "neutron.network": lambda: rows(cloud.network.networks()),
         "neutron.security_group": lambda: [
             {"name": "default"},

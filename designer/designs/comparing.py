@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from designer.designs import merging, pictures, storage
 from designer.designs.models import Draft, Version
-from designer.engine.hot.compare.designs import compare, only_in
+from designer.engine import dialects
 from designer.engine.model.changes import Change, Comparison, EntryChange, Kind
-from designer.engine.model.diagnostics import Diagnostic
+from designer.engine.model.diagnostics import Diagnostic, only_in
 from designer.engine.source import lines
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
@@ -39,7 +39,7 @@ def report(old: Version, new: Version | Draft) -> Report:
     files = storage.files_of(old), storage.files_of(new)
     before, after = pictures.analyse(old, files[0]), pictures.analyse(new, files[1])
     try:
-        found, unknown = compare(before, after, merging.renamed(old, new)), ""
+        found, unknown = dialects.compare(before, after, merging.renamed(old, new)), ""
     except InputError as error:
         found, unknown = Comparison([], []), str(error)
     chosen = [
@@ -48,7 +48,8 @@ def report(old: Version, new: Version | Draft) -> Report:
         if getattr(old, name) != getattr(new, name)
     ]
     most = pictures.MOST_DIAGNOSTICS
-    problems = only_in(after, before)[:most], only_in(before, after)[:most]
+    was, now = before.diagnostics, after.diagnostics
+    problems = only_in(now, was)[:most], only_in(was, now)[:most]
     return Report(found.changes, chosen + found.entries, unknown, *problems, list(_files(*files)))
 
 

@@ -11,7 +11,7 @@ from designer.designs import merging, storage, versions
 from designer.designs.models import Blob, Design, Draft, Version
 from designer.designs.storage import ConflictError, Snapshot
 from designer.designs.vault import Handling
-from designer.engine.hot.merging import Choice, Conflict
+from designer.engine.merging import Choice, Conflict
 
 
 class BehindError(ConflictError):

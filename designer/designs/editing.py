@@ -9,15 +9,15 @@ from django.db import transaction
 
 from designer.accounts.models import Role, User
 from designer.designs import library, metadata, storage
-from designer.designs.importing import BLANK, check_choice
+from designer.designs.importing import check_choice
 from designer.designs.models import Design, Draft
 from designer.designs.pictures import identify
 from designer.designs.storage import ConflictError
-from designer.engine.hot import discovery, manifest
+from designer.engine import dialects, discovery, manifest
 from designer.engine.hot.cloud import Cloud
-from designer.engine.hot.edits import operations, values
-from designer.engine.hot.edits.context import Context
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES
+from designer.engine.model.context import Editing
+from designer.engine.model.dialect import Dialect
 from designer.engine.source import bundle
 from designer.engine.source.editor import Workspace
 from designer.engine.source.files import File
@@ -45,6 +45,7 @@ class Session:
         self._base = dict(self.stored)
         self.workspace = Workspace(self._base, confirmed=confirmed)
         self.select: list[str] = []
+        self.added: list[str | int] = []
         self.deployed = False
         self._renamed: dict[str, dict[str, str]] = {}
         self._metadata: dict[str, Any] = {}
@@ -53,24 +54,30 @@ class Session:
     def files(self) -> dict[str, File]:
         return self._base | self.workspace.changed
 
-    def context(self, file: str) -> Context:
+    def context(self, file: str) -> tuple[Dialect, Editing[Any]]:
         draft, files = self.draft, self.files
         others = [
             path
             for path in files
             if path != draft.root and discovery.role(files, path) == "environment"
         ]
-        context = Context(self.workspace, draft.root, draft.environments, file, self.cloud, others)
+        dialect, context = dialects.editing(
+            self.workspace, draft.root, draft.environments, file, self.cloud, others
+        )
         context.deployed = self.deployed
-        return context
+        return dialect, context
 
     def perform(self, operation: dict[str, Any]) -> None:
         name, file = operation["op"], bundle.clean_path(operation.get("file") or self.draft.root)
         if name in FILE_OPERATIONS:
             getattr(self, f"_{name}")(file, operation)
             return
-        context = self.context(file)
-        operations.perform(context, operation)
+        dialect, context = self.context(file)
+        dialect.perform(context, operation)
+        self.added = context.added or self.added
+        self.draft.environments = list(
+            dict.fromkeys([*self.draft.environments, *context.environments])
+        )
         self.select = context.select or self.select
         self._renamed.setdefault(file, {}).update(context.renamed)
         self._metadata |= context.metadata
@@ -92,9 +99,10 @@ class Session:
 
     def _create_file(self, path: str, operation: dict[str, Any]) -> None:
         self._need_free(path)
-        starter = BLANK if path.endswith(TEMPLATE_SUFFIXES) else ""
+        dialect = dialects.of(self.workspace, self.draft.root)
+        starter = dialect.blank if path.endswith(TEMPLATE_SUFFIXES) else ""
         if operation.get("kind") == "environment":
-            starter = "parameters: {}\n"
+            starter = dialect.blank_settings
             self.draft.environments = [*self.draft.environments, path]
         self.put(path, File(operation.get("text", starter).encode()))
 
@@ -107,7 +115,7 @@ class Session:
     def _move_file(self, path: str, operation: dict[str, Any]) -> None:
         draft, to = self.draft, bundle.clean_path(operation.get("to", ""))
         self._need_free(to)
-        values.move_file(self.context(path), to, list(self.files))
+        self._follow(path, to, list(self.files))
         self.put(to, self._take(path))
         draft.root, *draft.environments = (
             to if own == path else own for own in (draft.root, *draft.environments)
@@ -115,6 +123,10 @@ class Session:
         draft.identities = {
             to if own == path else own: known for own, known in draft.identities.items()
         }
+
+    def _follow(self, path: str, to: str, users: list[str]) -> None:
+        dialect, context = self.context(path)
+        dialect.move_file(context, to, users)
 
     def _choose(self, _path: str, operation: dict[str, Any]) -> None:
         draft = self.draft
@@ -125,14 +137,23 @@ class Session:
     def _use_library(self, path: str, operation: dict[str, Any]) -> None:
         pinned, files = library.pin(self.draft.design, operation.get("version", 0))
         self.workspace.changed |= files
-        self.perform({"op": "add_resource", "file": path, "type": pinned})
+        if (name := dialects.name_of(files, pinned)) != dialects.name_of(self.workspace, path):
+            raise InputError(f"That design is in {name.upper()}, and this one is not.")
+        if name == "hot":
+            self.perform({"op": "add_resource", "file": path, "type": pinned})
+        elif (written := bundle.relative(path, pinned)) not in (
+            listed := self.workspace.edit(path).value("imports") or []
+        ):
+            self.perform(
+                {"op": "set", "file": path, "path": ["imports", len(listed)], "value": written}
+            )
 
     def _upgrade_library(self, _path: str, operation: dict[str, Any]) -> None:
         pinned, files = library.pin(self.draft.design, operation.get("version", 0))
         old = [own for own in self.files if library.same_entry(own, pinned) and own not in files]
         users = [own for own in self.files if not library.same_entry(own, pinned)]
         for path in old:
-            values.move_file(self.context(path), pinned, users)
+            self._follow(path, pinned, users)
             self._take(path)
         self.workspace.changed |= files
 

@@ -1,11 +1,23 @@
-"""A draft or version as a zip that the stock OpenStack client deploys."""
+"""A draft or version as a zip: for the stock OpenStack client, or as a CSAR."""
 
 from __future__ import annotations
 
 from designer.designs import metadata, storage
 from designer.designs.models import Draft, Version
-from designer.engine.hot import manifest
+from designer.engine import dialects, manifest
 from designer.engine.source import archive
+from designer.engine.source.limits import InputError
+from designer.engine.tosca import exporting
+
+
+def csar(contents: Draft | Version) -> bytes:
+    """In plain TOSCA, so any processor reads it."""
+    files = storage.files_of(contents)
+    if dialects.name_of(files, contents.root) != "tosca":
+        raise InputError("Only a TOSCA design makes a CSAR.")
+    plain = exporting.plain_files(files, contents.root, contents.environments)
+    plain |= exporting.csar_meta(plain, contents.root)
+    return archive.pack({path: file.portable() for path, file in plain.items()})
 
 
 def export(contents: Draft | Version) -> bytes:

@@ -14,14 +14,12 @@ from designer.designs import metadata, vault, versions
 from designer.designs.models import Design
 from designer.designs.storage import Snapshot
 from designer.designs.vault import Handling
-from designer.engine.hot import catalogue, discovery, manifest, template
+from designer.engine import dialects, discovery, manifest
 from designer.engine.model.identity import follow
 from designer.engine.source import archive, bundle
 from designer.engine.source.files import File, NotTextError
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import child, string
-
-BLANK = f"heat_template_version: {catalogue.NEWEST.name}\n\nresources:\n"
 
 
 class Example(NamedTuple):
@@ -35,7 +33,8 @@ def example_files(name: str) -> dict[str, File]:
     folder = settings.ASSETS / "examples"
     if name not in {own.name for own in folder.iterdir()}:
         raise InputError(f"There is no example {name}.")
-    return {own.name: File(own.read_bytes()) for own in (folder / name).iterdir()}
+    paths = (own for own in (folder / name).rglob("*") if own.is_file())
+    return {own.relative_to(folder / name).as_posix(): File(own.read_bytes()) for own in paths}
 
 
 def examples() -> list[Example]:
@@ -43,16 +42,24 @@ def examples() -> list[Example]:
     for folder in sorted((settings.ASSETS / "examples").iterdir()):
         files = example_files(folder.name)
         declared = manifest.read(files)
-        root = template.load(files, declared.root)
-        summary = string(child(root.root, "description")) or ""
-        found.append(Example(folder.name, declared.name, summary.strip(), len(root.resources)))
+        summary = (
+            string(child(bundle.read(files, declared.root).document.root, "description")) or ""
+        )
+        found.append(
+            Example(
+                folder.name,
+                declared.name,
+                summary.strip(),
+                len(dialects.nodes(files, declared.root)),
+            )
+        )
     return sorted(found, key=lambda own: own.resources)
 
 
 def gather(uploads: Iterable[tuple[str, bytes]]) -> dict[str, File]:
     """A zip that comes alone is the design. Beside other files, it is one of them."""
     named = [(name, data) for name, data in uploads if not archive.is_litter(name)]
-    if len(named) == 1 and named[0][0].lower().endswith(".zip"):
+    if len(named) == 1 and named[0][0].lower().endswith(bundle.ARCHIVES):
         return archive.unwrap(archive.unpack(*named[0]))
     files = {bundle.clean_path(name): File(data) for name, data in named}
     if len(files) < len(named):
@@ -86,14 +93,18 @@ def import_design(
 
 
 def find_root(files: dict[str, File]) -> str:
+    if entry := discovery.csar_entry(files):
+        return entry
     if found := discovery.roots(files, files):
         return found[0]
     # A template too broken to recognise still opens, so that it can be mended.
-    likely = [path for path in files if path.lower().endswith(discovery.SUFFIXES)]
+    likely = [path for path in files if path.lower().endswith(bundle.SUFFIXES)]
     likely = [path for path in likely if discovery.role(files, path) != "environment"]
     if len(likely) == 1 or (likely and not files[likely[0]].is_text):
         return likely[0]
-    raise InputError(f"None of these files is a template. A template has a {catalogue.HOT_KEY}.")
+    raise InputError(
+        "None of these files is a template. A template has a heat_template_version or a tosca_definitions_version."
+    )
 
 
 def check_choice(files: dict[str, File], root: str, environments: list[str]) -> None:
@@ -113,7 +124,7 @@ def _lay_out(
     positions: dict[str, list[float]] = {}
     for path in {root, *layout} & files.keys():
         with suppress(InputError):
-            known = identities[path] = follow(None, list(template.load(files, path).resources), {})
+            known = identities[path] = follow(None, list(dialects.nodes(files, path)), {})
             places = layout[path] if isinstance(layout.get(path), dict) else {}
             positions |= {
                 known["present"][name]: place

@@ -12,6 +12,7 @@ from designer.accounts.models import Role, User
 from designer.designs import storage, versions
 from designer.designs.models import Design, Publication, Version
 from designer.designs.pictures import analyse
+from designer.engine import dialects
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
@@ -63,7 +64,7 @@ def pin(design: Design, version_id: int) -> tuple[str, dict[str, File]]:
         raise InputError("That version is not in this project's library.")
     folder = f"library/{version.design_id}-{slugify(version.design.name)[:40]}/v{version.number}/"
     files = storage.files_of(version)
-    needed = analyse(Version(design=version.design, root=version.root), files).run.reachable
+    needed = dialects.used_files(files, version.root, [])
     return folder + version.root, {folder + path: files[path] for path in needed}
 
 

@@ -9,10 +9,10 @@ from typing import Any
 from designer.designs import storage
 from designer.designs.models import Contents, Draft, Version
 from designer.designs.storage import Snapshot
-from designer.engine.hot import template
-from designer.engine.hot.compare.renames import Renames
-from designer.engine.hot.merging import Choice, Merge, Tree
+from designer.engine import dialects
+from designer.engine.merging import Choice, Merge, Tree
 from designer.engine.model.identity import follow
+from designer.engine.model.renames import Renames
 from designer.engine.source import bundle
 from designer.engine.source.limits import InputError
 
@@ -45,7 +45,7 @@ class Merged(Merge):
     def _identities(self, path: str) -> Any:
         sides = [own.identities[path] for own in self._all[1:] if path in own.identities]
         with suppress(InputError):
-            names = list(template.load(self.tree.files, path).resources)
+            names = list(dialects.nodes(self.tree.files, path))
             ids = sides[0]["present"] | sides[-1]["present"]
             unique = {ids[name]: name for name in names if name in ids}
             present = {name: id for id, name in unique.items()}

@@ -5,24 +5,24 @@ from __future__ import annotations
 import secrets
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from designer.designs import storage
 from designer.designs.models import Contents, Draft, Version
-from designer.engine.hot import discovery, graph, template
-from designer.engine.hot.assist.forms import FormField, Forms
+from designer.engine import dialects, discovery
+from designer.engine.dialects import Analysis, check
 from designer.engine.hot.categories import category
-from designer.engine.hot.check import Analysis, check
 from designer.engine.hot.cloud import Cloud
-from designer.engine.hot.stack import Stack
 from designer.engine.model.diagnostics import Diagnostic
-from designer.engine.model.graph import Edge, GraphNode
+from designer.engine.model.graph import Edge, Graph, GraphNode
 from designer.engine.model.homes import homes
 from designer.engine.model.identity import follow
+from designer.engine.model.views import FormField, Outline
 from designer.engine.source import bundle
 from designer.engine.source.cache import Cache
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
+from designer.engine.tosca.running import trying
 
 MOST_DIAGNOSTICS = 1000
 _SEVERITIES = ("error", "warning", "info")
@@ -35,6 +35,8 @@ class Box(NamedTuple):
     node: GraphNode
     within: str
     member_category: str
+    path: list[str | int] | None
+    """Of its form, if it is not one of the design's own nodes."""
 
 
 class GraphChange(NamedTuple):
@@ -58,14 +60,6 @@ class MissingFile(NamedTuple):
     path: str
     written: str
     is_url: bool
-
-
-class Outline(NamedTuple):
-    parameters: list[str]
-    conditions: list[str]
-    outputs: list[str]
-    sections: dict[str, str]
-    """What this dialect calls each section, for building paths."""
 
 
 class Picture(NamedTuple):
@@ -99,7 +93,7 @@ def identify(
 ) -> None:
     with suppress(InputError):
         known = contents.identities.get(path)
-        current = follow(known, list(template.load(files, path).resources), renamed)
+        current = follow(known, list(dialects.nodes(files, path)), renamed)
         if current is not known:
             contents.identities = contents.identities | {path: current}
 
@@ -111,6 +105,8 @@ def picture(
     cloud: Cloud | None = None,
     files: Mapping[str, File] | None = None,
     node: str = "",
+    lens: str = "",
+    values: Mapping[str, Any] | None = None,
 ) -> Picture:
     files = files or storage.files_of(contents)
     file = file if file in files else contents.root
@@ -124,10 +120,29 @@ def picture(
     is_template = any(own.path == file and own.role == "template" for own in entries)
     if is_template and file not in analysis.run.sources and file not in analysis.run.unreadable:
         # Nothing uses it yet, so it is checked by itself.
-        analysis = check(files, file, cloud=cloud, ignore=contents.design.project.ignored_rules)
+        settings = (
+            contents.environments
+            if dialects.name_of(files, file) == dialects.name_of(files, contents.root) == "tosca"
+            else []
+        )
+        analysis = check(
+            files, file, settings, cloud=cloud, ignore=contents.design.project.ignored_rules
+        )
         diagnostics = list({own[:8]: own for own in diagnostics + analysis.diagnostics}.values())
-    stack = analysis.stack_of(file) if is_template else None
-    change = _graph_change(contents, files, stack, known) if stack else None
+    if lens and dialects.name_of(files, file) == "tosca":
+        diagnostics = list(
+            {
+                own[:8]: own for own in diagnostics + trying.try_out(analysis, lens, values or {})
+            }.values()
+        )
+    view = dialects.of(files, file).view(analysis, file, lens) if is_template else None
+    ids = _ids(contents, files, file, view.graph) if view else {}
+    change = (
+        graph_change(view.graph, ids, known, (type(contents), contents.id, file, lens))
+        if view
+        else None
+    )
+    chosen = [name for name, id in ids.items() if id == node and not lens] if node else []
     return Picture(
         file,
         contents.root,
@@ -140,52 +155,46 @@ def picture(
         sorted(diagnostics, key=lambda own: _SEVERITIES.index(own.severity))[:MOST_DIAGNOSTICS],
         {name: sum(own.severity == name for own in diagnostics) for name in _SEVERITIES},
         change,
-        _outline(stack) if stack else None,
+        view.outline if view else None,
         {
             box.id: contents.positions[box.id]
             for box in (change.boxes if change else ())
             if box.id in contents.positions
         },
-        _form(contents, analysis, stack, node) if stack and node else None,
+        view.form(chosen[0]) if view and chosen else None,
     )
 
 
-def _form(contents: Contents, analysis: Analysis, stack: Stack, node: str) -> FormField | None:
-    own = stack.template
-    for name, id in contents.identities[own.path]["present"].items():
-        if id == node:
-            return Forms(analysis, own.path, stack).at([own.words.resources, name])
-    return None
-
-
-def _outline(stack: Stack) -> Outline:
-    own = stack.template
-    sections = {
-        name: getattr(own.words, name)
-        for name in ("parameters", "conditions", "resources", "outputs")
-    }
-    return Outline(list(own.parameters), list(own.conditions), list(own.outputs), sections)
-
-
-def _graph_change(
-    contents: Draft | Version, files: Mapping[str, File], stack: Stack, known: str
-) -> GraphChange:
-    path, before = stack.template.path, contents.identities
+def _ids(
+    contents: Draft | Version, files: Mapping[str, File], path: str, drawn: Graph
+) -> dict[str, str]:
+    if drawn.paths is not None:
+        return {own.name: own.name for own in drawn.nodes}
+    before = contents.identities
     identify(contents, files, path, {})
     if contents.identities is not before and isinstance(contents, Draft):
         Draft.objects.filter(id=contents.id, revision=contents.revision).update(
             identities=contents.identities
         )
-    ids, drawn = contents.identities[path]["present"], graph.build(stack)
+    return contents.identities[path]["present"]  # type: ignore[no-any-return]
+
+
+def graph_change(
+    drawn: Graph, ids: Mapping[str, str], known: str = "", owner: object = None
+) -> GraphChange:
     home = homes(drawn)
     boxes = {
         ids[node.name]: Box(
-            ids[node.name], node, home.get(node.name, ""), node.member and category(node.member)
+            ids[node.name],
+            node,
+            home.get(node.name, ""),
+            node.member and category(node.member),
+            drawn.paths[node.name] if drawn.paths else None,
         )
         for node in drawn.nodes
     }
     edges = drawn.all_edges(blanket=False)
-    owner, edge_set = (type(contents), contents.id, path), set(edges)
+    edge_set = set(edges)
     sent = _sent.get(known)
     _, old_boxes, old_edges = sent if sent and sent[0] == owner else (None, {}, set())
     change = GraphChange(

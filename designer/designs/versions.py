@@ -9,7 +9,7 @@ from designer.designs import storage, vault
 from designer.designs.models import Design, Version
 from designer.designs.storage import ConflictError, Snapshot
 from designer.designs.vault import Handling
-from designer.engine.hot import discovery
+from designer.engine import discovery
 from designer.engine.source.limits import InputError
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django.db import transaction
 
 from designer.accounts.models import User
-from designer.accounts.sealing import seal, unseal
+from designer.accounts.sealing import unseal
 from designer.designs import versions
 from designer.designs.models import Version
 from designer.engine.source.limits import InputError
@@ -112,7 +112,7 @@ def ask(
         request = proposing.create(
             user, version, Heading(title, "", reviewers), target=target, stack_name=name,
             values=launch.shown,
-            sealed_values=seal({"given": launch.given, "all": launch.values}),
+            sealed_values=launch.sealed,
         )  # fmt: skip
         if not versions.is_approved(version):  # then this approves its contents too
             wrote = User.objects.filter(contributed_to__revisions=version.previous_id or 0)

@@ -12,7 +12,7 @@ from designer.designs.drafts import BehindError
 from designer.designs.models import Design, Version
 from designer.designs.storage import Snapshot
 from designer.designs.vault import Handling
-from designer.engine.hot import manifest
+from designer.engine import manifest
 from designer.engine.source import bundle
 from designer.engine.source.files import File
 from designer.reviews import proposing

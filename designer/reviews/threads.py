@@ -12,8 +12,8 @@ from django.db import transaction
 from designer.accounts.models import Role, User
 from designer.designs import merging, storage
 from designer.designs.models import Version
-from designer.engine.hot import template
-from designer.engine.hot.compare import renames
+from designer.engine import dialects
+from designer.engine.model import renames
 from designer.engine.source import lines
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
@@ -96,6 +96,6 @@ class Finder:
         return lines.edits(old, new)
 
     def _renames(self, version: Version, path: str) -> tuple[dict[str, str], set[str]]:
-        old, new = (template.load(own, path) for own in self._sides(version))
+        old, new = (dialects.nodes(own, path) for own in self._sides(version))
         known = merging.renamed(version, self._current)
-        return renames.between(old, new, known), set(new.resources)
+        return renames.between(old, new, known.get(path, {})), set(new)

@@ -76,8 +76,12 @@ def _admit(user: User, launch: Launch, is_approved: Approval, key: str) -> Run |
 
 
 def _launch(user: User, deployment: Deployment, launch: Launch, action: str, key: str) -> Run:
-    sealed = seal({"given": launch.given, "all": launch.values})
-    inputs = {"version": launch.version, "values": launch.shown, "sealed_values": sealed}
+    inputs = {
+        "version": launch.version,
+        "values": launch.shown,
+        "sealed_values": launch.sealed,
+        "compiled": launch.compiled,
+    }
     return _start(user, deployment, action=action, key=key, **inputs)
 
 
@@ -129,7 +133,7 @@ def delete_stack(user: User, deployment: Deployment, name: str) -> Run:
     deployment.save(update_fields=["state"])
     runs = deployment.runs.all()
     last = runs.filter(submitted=True).first() or runs[0]
-    inputs = {key: getattr(last, key) for key in ("version", "values", "sealed_values")}
+    inputs = {key: getattr(last, key) for key in ("version", "values", "sealed_values", "compiled")}
     return _start(user, deployment, action=Run.Action.DELETE, **inputs)
 
 

@@ -15,12 +15,12 @@ from django.utils import timezone
 
 from designer.accounts.models import AuditEntry
 from designer.accounts.sealing import seal, unseal
-from designer.designs import storage
 from designer.engine.hot import launch, submission
 from designer.engine.hot.check import Analysis, check
 from designer.engine.hot.stack import Stack
+from designer.engine.model.words import words_in
 from designer.engine.source.limits import InputError
-from designer.runs import targets
+from designer.runs import services, targets
 from designer.runs.launches import MASK
 from designer.runs.models import Deployment, Event, Run, Target
 from designer.runs.progress import Progress
@@ -39,11 +39,8 @@ def renew_leases() -> None:
         job.mine.filter(leased=True).update(due=timezone.now() + LEASE)
 
 
-def analyse(run: Run, **options: Any) -> Analysis:
-    version, values = run.version, unseal(run.sealed_values)["all"]
-    return check(
-        storage.files_of(version), version.root, version.environments, values=values, **options
-    )
+def parameters_of(run: Run) -> dict[str, Any]:
+    return dict(unseal(run.sealed_values)["heat" if run.compiled else "all"])
 
 
 class Job:
@@ -51,6 +48,7 @@ class Job:
         self.run = run
         self.deployment = run.deployment
         self.version = run.version
+        self._analyses: dict[int, Any] = {}
         self.mine = Run.objects.filter(id=run.id, fence=run.fence, status=Run.Status.RUNNING)
 
     @classmethod
@@ -72,11 +70,22 @@ class Job:
 
     @cached_property
     def values(self) -> dict[str, Any]:
-        return dict(unseal(self.run.sealed_values)["all"])
+        return parameters_of(self.run)
 
-    @cached_property
+    def analysis_of(self, run: Run) -> Any:
+        """Of what Heat gets, if that is the target."""
+        if run.id not in self._analyses:
+            is_hot = run.compiled or not services.is_tosca(run.version)
+            self._analyses[run.id] = (
+                check(*services.for_heat(run.version, run.compiled), values=parameters_of(run))
+                if is_hot
+                else services.of_run(run).world.analysis
+            )
+        return self._analyses[run.id]
+
+    @property
     def analysis(self) -> Analysis:
-        return analyse(self.run)
+        return self.analysis_of(self.run)  # type: ignore[no-any-return]
 
     @property
     def stack(self) -> Stack:
@@ -96,8 +105,9 @@ class Job:
 
     @cached_property
     def _secrets(self) -> re.Pattern[str]:
-        stacks = [self.stack, *filter(None, (analyse(own).stack for own in self.earlier))]
-        found = {word for own in stacks for word in launch.secrets(own)}
+        found = {
+            word for own in (self.run, *self.earlier) for word in _secrets_in(self.analysis_of(own))
+        }
         found |= set(targets.secrets_of(self.deployment.target))
         spellings = found | {write(own)[1:-1] for own in found for write in (repr, json.dumps)}
         # A short value is masked only as a whole word, or it would shred every message.
@@ -151,11 +161,18 @@ class Job:
             state = Deployment.State.DELETED
         elif self.deployment.target.kind == Target.Kind.REHEARSAL:
             state = Deployment.State.REHEARSED
-        changes = {"state": state, "sealed_outputs": seal(outputs) if outputs else ""}
+        changes: dict[str, Any] = {
+            "state": state,
+            "sealed_outputs": seal(outputs) if outputs else "",
+        }
+        changes |= {"drift_due": None} if state == Deployment.State.DELETED else {}
         self._finish(Run.Status.SUCCEEDED, message, changes | (deployment or {}), **fields)
 
     def fail(self, reason: str, *, rolled_back: bool = False, **fields: Any) -> None:
         message, file, line, resource = submission.blame(self.stack, self.scrub(reason))
+        if self.run.compiled:
+            line = self.run.compiled["owners"].get(resource, ["", 0])[1]
+            file = self.version.root * bool(line)
         if resource and "resources" not in fields:
             failed = Progress("failed", message)._asdict()
             fields["resources"] = self.run.resources | {resource: failed}
@@ -182,6 +199,13 @@ class Job:
             AuditEntry.record(
                 self.run.user, own.target.project_id, f"run.{status}", subject, own.link
             )
+
+
+def _secrets_in(analysis: Any) -> list[str]:
+    if isinstance(analysis, Analysis):
+        return launch.secrets(analysis.stack) if analysis.stack else []
+    world = analysis.by_default.world
+    return words_in([world.secret(name) for name in world.hidden])
 
 
 def _inputs(run: Run) -> dict[str, Any]:

@@ -14,6 +14,7 @@ class Target(InProject):
     class Kind(models.TextChoices):
         REHEARSAL = "rehearsal"
         OPENSTACK = "openstack"
+        SSH = "ssh"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="targets")
     name = models.CharField(max_length=100)
@@ -25,6 +26,9 @@ class Target(InProject):
     interface = models.CharField(max_length=20, default="public")
     ca_bundle = models.TextField(blank=True)
     sealed_auth = models.TextField(blank=True)
+    public_key = models.TextField(blank=True)
+    machines = models.JSONField(default=list, blank=True)
+    """Each an `ssh.Machine`."""
     limits = models.JSONField(default=dict, blank=True)
     facts = models.JSONField(default=dict)
     checked = models.DateTimeField(null=True)
@@ -72,6 +76,10 @@ class Deployment(InProject):
     """Hidden parameters of an imported stack, whose values only Heat has."""
     file_keys = models.JSONField(default=dict)
     """What an imported stack calls each file. With other keys, Heat would see a change."""
+    machines = models.JSONField(default=dict)
+    """The machine that each Compute instance has."""
+    sealed_ledger = models.TextField(blank=True)
+    """What has been done on those machines."""
     baseline = models.JSONField(default=dict)
     """Digests of what Heat held after the last run."""
     drift = models.JSONField(default=list)
@@ -108,8 +116,8 @@ class Deployment(InProject):
 
     @classmethod
     def live(cls) -> models.QuerySet[Deployment]:
-        """Those that may have something in a cloud."""
-        return cls.objects.filter(target__kind=Target.Kind.OPENSTACK).exclude(state__in=cls.ENDED)
+        """Those that may have something in a cloud or on a machine."""
+        return cls.objects.exclude(target__kind=Target.Kind.REHEARSAL).exclude(state__in=cls.ENDED)
 
 
 class Run(InProject):
@@ -136,7 +144,12 @@ class Run(InProject):
     version = models.ForeignKey(Version, models.CASCADE, related_name="+")
     values = models.JSONField(default=dict)
     sealed_values = models.TextField()
-    """Those that were `given`, and `all`, which adds those that the design holds."""
+    """Those that were `given`, and `all`, which adds those that the design holds.
+
+    For compiled TOSCA, `heat` has the parameters.
+    """
+    compiled = models.JSONField(default=dict)
+    """See `services.Prepared`."""
     status = models.CharField(max_length=20, choices=Status, default=Status.RUNNING)
     step = models.CharField(max_length=20, default="queued")
     submitted = models.BooleanField(default=False)
@@ -188,6 +201,7 @@ class Event(models.Model):
     """Empty for the stack itself."""
     status = models.CharField(max_length=40)
     reason = models.TextField(blank=True)
+    log = models.TextField(blank=True)
 
     class Meta:
         ordering = ["id"]

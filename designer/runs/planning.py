@@ -8,9 +8,9 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from designer.designs import merging
-from designer.engine.hot.compare.designs import compare
+from designer.engine import dialects
 from designer.engine.model.changes import Disruption, Effect, Impact, gravity, worst
-from designer.runs.job import Job, analyse
+from designer.runs.job import Job
 from designer.runs.models import Run
 
 
@@ -28,7 +28,7 @@ def predicted(job: Job, earlier: Iterable[Run]) -> list[tuple[str, Effect]]:
         renamed = merging.renamed(run.version, job.version)
         found += [
             (own.node, Effect(own.impact, own.disruption, " ".join(own.reasons)))
-            for own in compare(analyse(run), job.analysis, renamed).changes
+            for own in dialects.compare(job.analysis_of(run), job.analysis, renamed).changes
         ]
     return found
 

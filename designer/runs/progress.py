@@ -17,6 +17,8 @@ class Progress(NamedTuple):
     hook: str = ""
     stack: str = ""
     """Heat's path of the stack that holds it."""
+    owner: str = ""
+    """The TOSCA instance that it is part of, such as `web[0]`."""
 
 
 def stack_path(own: Json, relation: str = "stack") -> str:

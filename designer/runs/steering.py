@@ -42,7 +42,7 @@ def confirm(user: User, run: Run, plan_digest: str) -> None:
 def cancel(user: User, run: Run) -> None:
     run = _lock(user, run)
     if run.action == Run.Action.DELETE:
-        raise InputError("Heat cannot cancel a deletion.")
+        raise InputError("A deletion cannot be cancelled.")
     deployments.audit(user, run, "run.cancelled")
     if run.submitted:
         Run.objects.filter(id=run.id).update(cancelling=True)

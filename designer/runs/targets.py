@@ -13,6 +13,7 @@ from designer.clouds import config
 from designer.engine.hot.cloud import Cloud
 from designer.engine.source.cache import Cache
 from designer.engine.source.limits import InputError
+from designer.runs import machines
 from designer.runs.models import Deployment, Target
 
 if TYPE_CHECKING:
@@ -25,6 +26,13 @@ _connections: Cache[Heat] = Cache(50)
 def configure(user: User, target: Target, given: dict[str, Any]) -> None:
     user.require(Role.ADMIN, target.project_id)
     if given.keys() == {"protected"}:  # also for Rehearsal, so that a team can try the rules
+        _save(user, target, given)
+        return
+    if not target.id and given.get("kind") == Target.Kind.SSH:
+        target.kind = Target.Kind.SSH
+    if target.kind == Target.Kind.SSH:
+        target.name = given.get("name") or target.name
+        machines.register(target, given.get("machines", target.machines))
         _save(user, target, given)
         return
     need_cloud(target)
@@ -70,6 +78,11 @@ def _save(user: User, target: Target, given: dict[str, Any]) -> None:
 
 def need_cloud(target: Target) -> None:
     if target.kind != Target.Kind.OPENSTACK:
+        raise InputError(f"{target} is not a cloud.")
+
+
+def _need_own(target: Target) -> None:
+    if target.kind == Target.Kind.REHEARSAL:
         raise InputError("Rehearsal is built in, and has no cloud or settings.")
 
 
@@ -91,10 +104,13 @@ def secrets_of(target: Target) -> list[str]:
 
 def test(user: User, target: Target) -> None:
     user.require(Role.DEPLOYER, target.project_id)
-    need_cloud(target)
+    _need_own(target)
     try:
-        heat_of(target).check_can_create()
-        refresh(user, target)
+        for own in target.machines:
+            machines.connect(target, own["name"]).check()
+        if target.kind == Target.Kind.OPENSTACK:
+            heat_of(target).check_can_create()
+            refresh(user, target)
         target.problem = ""
     except InputError as error:
         target.problem = str(error)
@@ -122,7 +138,7 @@ def cloud_of(target: Target) -> Cloud | None:
 
 def remove(user: User, target: Target) -> None:
     user.require(Role.ADMIN, target.project_id)
-    need_cloud(target)
+    _need_own(target)
     if live := Deployment.live().filter(target=target).first():
         raise InputError(f"The stack {live.name} is still on this target. Delete it first.")
     with transaction.atomic():

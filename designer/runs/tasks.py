@@ -18,7 +18,11 @@ from designer.runs.job import Job, LeaseLostError, renew_leases
 from designer.runs.models import Run, Target
 
 _RESEND = timedelta(seconds=10)
-_DRIVERS = {Target.Kind.REHEARSAL: "rehearsal", Target.Kind.OPENSTACK: "heat"}
+_DRIVERS = {
+    Target.Kind.REHEARSAL: "rehearsal",
+    Target.Kind.OPENSTACK: "heat",
+    Target.Kind.SSH: "ssh",
+}
 log = logging.getLogger(__name__)
 
 

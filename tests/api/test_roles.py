@@ -38,6 +38,7 @@ ENDPOINTS = {
         "GET drafts/{id}/attributes": {"names": ["a"]}, "GET drafts/{id}/hint": {"offset": 0},
         "GET drafts/{id}/connections": {"names": ["a"]},
         "GET drafts/{id}/completions": {"offset": 0},
+        "GET drafts/{id}/csar": {}, "GET drafts/{id}/hot": {}, "GET runs/{id}/instances": {},
         "GET versions": {}, "GET versions/{id}": {}, "GET versions/{id}/export": {},
         "GET versions/{id}/picture": {}, "GET versions/{id}/inputs": {},
         "GET versions/{id}/compare": {"against": "$revision"}, "GET versions/{id}/secrets": {},

@@ -102,7 +102,7 @@ def test_from_a_real_template_to_a_running_stack(editor, page, server, lab):
 def test_three_tiers_are_built_with_no_yaml_and_deploy(editor, page, server, lab):
     lab.target(server, "Tiers")
     page.goto(server.url)
-    page.get_by_role("button", name="Start empty").click()
+    page.get_by_role("button", name="Start empty HOT").click()
     editor.answer("Three tiers")
     editor.ready()
 

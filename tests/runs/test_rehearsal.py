@@ -5,7 +5,7 @@ from django.core import serializers
 from django.db import connection
 from django.utils import timezone
 
-from designer.engine.hot import codes
+from designer.engine.model import codes as common
 from designer.runs import tasks
 from designer.runs.job import Job, LeaseLostError
 from designer.runs.models import Deployment, Run, Target
@@ -166,7 +166,7 @@ def test_a_mask_is_never_taken_for_a_value_and_a_hidden_one_stays_hidden(admin, 
     ],
 )
 def test_heat_is_never_left_to_fetch_a_url(admin, launch, resource):
-    admin.call("PATCH", f"projects/{admin.project}", ignored_rules=[codes.REMOTE_FILE.id])
+    admin.call("PATCH", f"projects/{admin.project}", ignored_rules=[common.REMOTE_FILE.id])
     version = admin.design(hot(f"resources: {{a: {resource}}}"))["head"]
     refusal = admin.refused(
         400, "POST", "deployments", **launch | {"version": version, "values": {}}

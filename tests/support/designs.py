@@ -7,9 +7,9 @@ from pathlib import Path
 
 import yaml
 
+from designer.engine import dialects
 from designer.engine.hot.check import check
 from designer.engine.hot.edits.context import Context
-from designer.engine.hot.edits.operations import perform
 from designer.engine.source.editor import Workspace
 from designer.engine.source.files import File
 
@@ -33,7 +33,7 @@ def bundle(text, others=None):
 
 
 def environments(files):
-    return [path for path in files if path.startswith("env")]
+    return [path for path in files if path.startswith(("env", "settings"))]
 
 
 def analyse(text, others=None, **options):
@@ -48,7 +48,10 @@ def context(files, root="main.yaml", file=None, confirmed=False):
 def edited(files, *operations, root="main.yaml", confirmed=False):
     workspace = Workspace(files, confirmed=confirmed)
     for own in operations:
-        perform(Context(workspace, root, environments(files), own.get("file", root)), own)
+        dialect, context = dialects.editing(
+            workspace, root, environments(files), own.get("file", root)
+        )
+        dialect.perform(context, own)
     return files | workspace.changed
 
 
@@ -65,9 +68,10 @@ def meaning(file):
 
 
 def example(name):
-    paths = sorted((ROOT / "examples" / name).iterdir())
-    files = as_files({path.name: path.read_bytes() for path in paths})
+    folder = ROOT / "examples" / name
+    paths = sorted(own for own in folder.rglob("*") if own.is_file())
+    files = as_files({path.relative_to(folder).as_posix(): path.read_bytes() for path in paths})
     return files, meaning(files.pop("hotplate.yaml"))["root"]
 
 
-EXAMPLES = sorted(path.name for path in (ROOT / "examples").iterdir())
+EXAMPLES = sorted(own.name for own in (ROOT / "examples").iterdir() if "tosca" not in own.name)

@@ -4,8 +4,8 @@ import difflib
 import re
 
 from designer.engine.hot.check import check
+from designer.engine.hot.dialect import DIALECT
 from designer.engine.hot.edits import clipboard, connect
-from designer.engine.hot.edits.operations import perform
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
 from tests.support import flattening, spellings
@@ -22,7 +22,7 @@ class Trial:
     def run(self, **operation):
         """The new meaning. Undo is exact, and no other file changes."""
         own = context(self.files, self.root, confirmed=True)
-        perform(own, operation)
+        DIALECT.perform(own, operation)
         self.after = self.files | own.workspace.changed
         for path, file in own.workspace.changed.items():
             before = self.files.get(path, File(b""))

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from designer.engine.hot import codes
 from designer.engine.hot.constraints import to_boolean, to_number, unmet
-from designer.engine.hot.findings import Findings, Rewrite
 from designer.engine.hot.parameters import Parameter
 from designer.engine.hot.values import NOUNS, Unknown, is_known, show
+from designer.engine.model.findings import Findings, Rewrite
 from designer.engine.source.bundle import Source
 from designer.engine.source.tree import Node, Scalar
 

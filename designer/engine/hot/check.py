@@ -44,4 +44,4 @@ def check(
 ) -> Analysis:
     run = Run(files, cloud)
     stack = run.check(root, environments, values or {})
-    return Analysis(unsilenced(run.diagnostics(), run.sources, ignore), stack, run)
+    return Analysis(unsilenced(run.diagnostics(run.in_stacks()), run.sources, ignore), stack, run)

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 from designer.engine.hot import catalogue
 from designer.engine.hot.catalogue import ResourceType
-from designer.engine.hot.values import listing
 from designer.engine.model.diagnostics import rule
+from designer.engine.model.words import listing
 
 if TYPE_CHECKING:
     from designer.engine.hot.properties import Checker, Steps

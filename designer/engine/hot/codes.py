@@ -2,16 +2,11 @@
 
 from designer.engine.model.diagnostics import rule
 
-SYNTAX = rule("syntax", "error", "The file is not readable YAML or JSON, or is past a limit.")
-VERSION = rule("template-version", "error", "The template version is missing or unknown.")
 NEEDS_VERSION = rule("needs-version", "error", "A feature needs a later template version.")
-UNKNOWN_SECTION = rule("unknown-section", "error", "A top-level section does not exist.")
-UNKNOWN_KEY = rule("unknown-key", "error", "A definition has a key that Heat does not allow.")
-STRUCTURE = rule("structure", "error", "A section or definition has the wrong shape.")
+
+
 NAME = rule("invalid-name", "error", "A resource's name has a slash, or is also a parameter's.")
-DUPLICATE_KEY = rule("duplicate-key", "warning", "A key is repeated, and the last one wins.")
-MISSING_FILE = rule("missing-file", "error", "A file that is named is not in the design.")
-REMOTE_FILE = rule("remote-file", "warning", "A file named by URL has no pinned copy to check.")
+
 
 PARAMETER_TYPE = rule("parameter-type", "error", "A parameter's type is missing or unknown.")
 CONSTRAINT = rule("invalid-constraint", "error", "A constraint is malformed or misapplied.")

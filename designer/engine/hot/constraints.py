@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-import math
-import re
 from typing import Any
 
 from designer.engine.hot import catalogue, formats
-from designer.engine.hot.values import Unknown, is_known, listing
+from designer.engine.hot.values import Unknown, is_known
 from designer.engine.model.fields import Constraint, Field
+from designer.engine.model.patterns import matches
+from designer.engine.model.words import listing
 
-PATTERN_SECONDS = 0.05
 _TRUE, _FALSE = ("1", "t", "true", "on", "y", "yes"), ("0", "f", "false", "off", "n", "no")
 
 
@@ -57,7 +56,7 @@ def _meets(rule: Constraint, kind: str, value: Any) -> bool:
             case "allowed_values":
                 return _convert(kind, value) in [_convert(kind, own) for own in argument]
             case "allowed_pattern":
-                return _matches(argument, value)
+                return matches(argument, value) is not False
     except (TypeError, ValueError):
         return False
     if argument in formats.FORMATS:
@@ -69,21 +68,6 @@ def _convert(kind: str, value: Any) -> Any:
     if kind in ("integer", "number"):
         return to_number(value)
     return to_boolean(value) if kind == "boolean" else str(value)
-
-
-def _matches(pattern: str, text: str) -> bool:
-    """A pattern that is too costly to try is left for Heat to judge."""
-    import regex  # unlike `re`, it can be given a time limit
-
-    counts = [int(count) + 1 for count in re.findall(r"\)\{(\d{1,9})", pattern)]
-    widest = max((int(count) for count in re.findall(r"\{(\d{1,9})", pattern)), default=1)
-    if math.prod(counts) * widest > 100_000:  # compiling unrolls counted repeats
-        return True
-    try:
-        found = regex.match(pattern, text, timeout=PATTERN_SECONDS)
-    except (TimeoutError, regex.error):
-        return True
-    return found is not None and found.end() == len(text)
 
 
 def describe(rule: Constraint) -> str:

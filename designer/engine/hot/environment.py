@@ -9,10 +9,11 @@ from typing import Any
 
 from designer.engine.hot import codes
 from designer.engine.hot.bindings import Given
-from designer.engine.hot.findings import Findings
 from designer.engine.hot.parameters import Parameter
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES, Key, Mapping, Registry
-from designer.engine.hot.values import listing
+from designer.engine.model import codes as common
+from designer.engine.model.findings import Findings
+from designer.engine.model.words import listing
 from designer.engine.source.bundle import Source, resolve
 from designer.engine.source.tree import Map, Node, Pair, Seq, child, entries, is_null, plain, string
 
@@ -52,7 +53,7 @@ class Environment:
         for name, pair in entries(root).items():
             if name not in SECTIONS:
                 message = f"An environment has no section {name}."
-                found.unknown(codes.UNKNOWN_SECTION, pair.key, name, SECTIONS, message)
+                found.unknown(common.UNKNOWN_SECTION, pair.key, name, SECTIONS, message)
             elif is_null(pair.value):
                 found.add(codes.ENVIRONMENT, pair.key, f"Heat refuses an empty {name} section.")
             elif not isinstance(pair.value, SECTIONS[name]):

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from designer.engine.hot import codes, lookalikes
 from designer.engine.hot.conditions import Formula
-from designer.engine.hot.findings import Findings
 from designer.engine.hot.functions import table
 from designer.engine.hot.functions.call import Call, CallError
 from designer.engine.hot.values import OMITTED, UNKNOWN, Unknown, show
 from designer.engine.model.diagnostics import Rule, Severity
+from designer.engine.model.findings import Findings
 from designer.engine.source.tree import Map, Node, Path, Scalar, Seq, child, string
 
 if TYPE_CHECKING:

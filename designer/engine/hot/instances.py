@@ -9,8 +9,9 @@ from designer.engine.hot import codes
 from designer.engine.hot.catalogue import ResourceType
 from designer.engine.hot.properties import Checker, Steps
 from designer.engine.hot.registry import Mapping
-from designer.engine.hot.values import Unknown, is_late, listing
+from designer.engine.hot.values import Unknown, is_late
 from designer.engine.model.diagnostics import Rule, Severity
+from designer.engine.model.words import listing
 
 
 class Instance(NamedTuple):

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from designer.engine.hot import codes
 from designer.engine.hot.catalogue import HOT_KEY, Version
-from designer.engine.hot.findings import Findings
+from designer.engine.model import codes as common
 from designer.engine.model.diagnostics import Fix, Rule, Severity
+from designer.engine.model.findings import Findings
 from designer.engine.source.tree import Map, Node
 
 CONDITIONS_SINCE = "2016-10-14"
@@ -53,7 +54,7 @@ def check_keys(node: Map, allowed: Collection[str], owner: str, found: Findings)
     strangers = [pair for name, pair in node.entries.items() if name not in allowed]
     for pair in strangers:
         message = f"{owner} has no key {pair.name}."
-        found.unknown(codes.UNKNOWN_KEY, pair.key, pair.name, allowed, message)
+        found.unknown(common.UNKNOWN_KEY, pair.key, pair.name, allowed, message)
     return not strangers
 
 

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Collection
-from dataclasses import dataclass, field
 from typing import Any
 
 from designer.engine.hot import bindings, references
 from designer.engine.hot.constraints import describe
 from designer.engine.hot.stack import Stack
+from designer.engine.model.views import Input
+from designer.engine.model.words import words_in
 from designer.engine.source.tree import child, items, plain, string
 
 # Most templates declare no constraint, so a name is the only clue to what may be offered.
@@ -22,22 +23,6 @@ _CLUES = {
     "external_net": "neutron.network",
     "availability_zone": "nova.zone",
 }
-
-
-@dataclass
-class Input:
-    name: str
-    label: str
-    group: str
-    help: str
-    kind: str
-    required: bool
-    hidden: bool
-    default: str
-    """As text; empty if there is none, or it is hidden."""
-    constraints: list[str] = field(default_factory=list)
-    choices: list[str] = field(default_factory=list)
-    suggestions: list[str] = field(default_factory=list)
 
 
 def inputs(stack: Stack, held: Collection[str] = ()) -> list[Input]:
@@ -112,19 +97,13 @@ def left_to_fetch(stack: Stack) -> list[str]:
 
 def secrets(stack: Stack) -> list[str]:
     """The text of every hidden value, wherever it came from."""
-    found: list[str] = []
-    pending = [
+    hidden = [
         binding.value
         for own in stack.scope.run.stacks.values()
         for binding in own.scope.bindings.values()
         if binding.secret
     ]
-    for value in pending:
-        if isinstance(value, dict | list):
-            pending.extend(value.values() if isinstance(value, dict) else value)
-        elif isinstance(value, str | int | float) and not isinstance(value, bool) and value != "":
-            found.append(str(value))
-    return found
+    return words_in(hidden)
 
 
 def revealing_outputs(stack: Stack) -> set[str]:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from designer.engine.hot import catalogue, codes
-from designer.engine.hot.findings import Rewrite
 from designer.engine.hot.keywords import needs_version
+from designer.engine.model.findings import Rewrite
 from designer.engine.model.spelling import guess
 from designer.engine.source.tree import Map, Pair, Scalar, Seq
 

@@ -12,6 +12,7 @@ from designer.engine.hot.instances import Instance, Props
 from designer.engine.hot.properties import Checker, Steps
 from designer.engine.hot.scope import Resolved
 from designer.engine.hot.values import MOST_VALUES, Unknown, may_be, weigh
+from designer.engine.model import codes as common
 from designer.engine.model.spelling import guess
 
 _DEEPEST = 6
@@ -49,7 +50,7 @@ def instantiate(
             providers.check_lists(props, kind)
         rules.check_instance(kind, props)
     elif values is not None and not may_be(values, "map", "null") and not kind.placeholder:
-        checker.report(codes.STRUCTURE, path, "properties must be a map.")
+        checker.report(common.STRUCTURE, path, "properties must be a map.")
     yield Instance(kind, checked, path, names, count, ev.found.dormant, resolved.mapping)
     if checked and len(names) < _DEEPEST and kind.name in _GROUPS:
         yield from _GROUPS[kind.name](Props(checker, checked, path), names, count)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from designer.engine.hot import codes, keywords
+from designer.engine.hot import keywords
 from designer.engine.hot.conditions import formula
 from designer.engine.hot.evaluator import Evaluator
 from designer.engine.hot.scope import Scope
+from designer.engine.model import codes as common
 from designer.engine.source.tree import Map, Pair, child
 
 
@@ -29,7 +30,7 @@ def check_output(scope: Scope, pair: Pair) -> Output:
     node, condition = child(body, words.value), child(body, words.condition)
     if node is None:
         if known:
-            ev.found.add(codes.STRUCTURE, pair.key, f"Output {pair.name} needs a {words.value}.")
+            ev.found.add(common.STRUCTURE, pair.key, f"Output {pair.name} needs a {words.value}.")
         return Output(pair, None, ev)
     with ev.guarded(formula(condition), taken=ev.truth(condition) if condition else True):
         return Output(pair, ev.value(node), ev)

@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 from designer.engine.hot import catalogue, codes
 from designer.engine.hot.catalogue import Version
 from designer.engine.hot.constraints import to_number
-from designer.engine.hot.findings import Findings, Rewrite
 from designer.engine.hot.keywords import check_keys, needs_version
-from designer.engine.hot.values import listing
+from designer.engine.model import codes as common
 from designer.engine.model.fields import Constraint, Field, Kind
+from designer.engine.model.findings import Findings, Rewrite
+from designer.engine.model.words import listing
 from designer.engine.source.tree import Map, Node, Pair, Seq, child, is_null, items, plain, string
 
 KINDS: dict[str, Kind] = {
@@ -61,7 +62,7 @@ class Parameter(NamedTuple):
 def read_parameter(pair: Pair, version: Version, found: Findings) -> Parameter:
     name, body = pair.name, pair.value
     if not isinstance(body, Map):
-        found.add(codes.STRUCTURE, pair.key, f"Parameter {name} must be a map with a type.")
+        found.add(common.STRUCTURE, pair.key, f"Parameter {name} must be a map with a type.")
         return Parameter(name, pair, "", Field("any"))
 
     def get(key: str) -> Node | None:
@@ -76,7 +77,7 @@ def read_parameter(pair: Pair, version: Version, found: Findings) -> Parameter:
         if (tags := body.entries.get("tags")) and not version.since("2018-03-02"):
             needs_version(tags.key, "A parameter's tags", "2018-03-02", found)
         elif tags and not isinstance(tags.value, Seq):
-            found.add(codes.STRUCTURE, tags.value, "tags must be a list.")
+            found.add(common.STRUCTURE, tags.value, "tags must be a list.")
     else:
         rules = _read_cfn_constraints(body, kind, found)
         hidden = str(plain(child(body, "NoEcho"))).lower() == "true"

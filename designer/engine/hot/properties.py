@@ -8,10 +8,10 @@ from typing import Any
 from designer.engine.hot import bindings, codes, kinds
 from designer.engine.hot.constraints import to_number, unmet
 from designer.engine.hot.evaluator import Evaluator, Spot
-from designer.engine.hot.findings import Rewrite
 from designer.engine.hot.values import NOUNS, UNKNOWN, Unknown
 from designer.engine.model.diagnostics import Rule, Severity
 from designer.engine.model.fields import Field
+from designer.engine.model.findings import Rewrite
 from designer.engine.source.tree import Node, Scalar
 
 Steps = tuple[str | int, ...]

@@ -11,8 +11,9 @@ from designer.engine.hot.bindings import Given
 from designer.engine.hot.catalogue import ResourceType
 from designer.engine.hot.instances import Props
 from designer.engine.hot.template import Template
-from designer.engine.hot.values import Unknown, detached, listing, may_be, noun
+from designer.engine.hot.values import Unknown, detached, may_be, noun
 from designer.engine.model.fields import Field
+from designer.engine.model.words import listing
 
 
 def as_type(template: Template, defaulted: Collection[str]) -> ResourceType:

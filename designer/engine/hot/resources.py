@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 from designer.engine.hot import codes, keywords, members
 from designer.engine.hot.evaluator import Evaluator, Spot, Use
-from designer.engine.hot.findings import Finding
 from designer.engine.hot.instances import Instance
 from designer.engine.hot.properties import Checker
 from designer.engine.hot.scope import Header, Question, Scope
-from designer.engine.hot.values import OMITTED, Unknown, listing, may_be
+from designer.engine.hot.values import OMITTED, Unknown, may_be
+from designer.engine.model import codes as common
 from designer.engine.model.diagnostics import Severity
+from designer.engine.model.findings import Finding
+from designer.engine.model.words import listing
 from designer.engine.source.tree import Map, Node, Pair, Seq, is_null, string
 
 _HOT_KEYS = frozenset(keywords.RESOURCE_KEYS)
@@ -83,7 +85,7 @@ class _Reader:
             else:
                 self._read_body(body.entries)
         else:
-            self.found.add(codes.STRUCTURE, key, f"Resource {name} must be a map with a type.")
+            self.found.add(common.STRUCTURE, key, f"Resource {name} must be a map with a type.")
         spots = {
             (index, name): self.checker.spot(
                 (*own.path, name) if name else (*own.path[:-1], self.words.type)
@@ -110,7 +112,7 @@ class _Reader:
                 message += f" It is a property: indent it under {self.words.properties}."
             # Heat skips what it does not know in a CloudFormation resource.
             severity: Severity | None = None if version.is_hot else "warning"
-            self.found.unknown(codes.UNKNOWN_KEY, pair.key, name, allowed, message, severity)
+            self.found.unknown(common.UNKNOWN_KEY, pair.key, name, allowed, message, severity)
 
     def _read_body(self, keys: dict[str, Pair]) -> None:
         ev, words, kind = self.ev, self.words, self.header.type
@@ -118,7 +120,7 @@ class _Reader:
         if not self.written_type:
             node = keys[words.type].key if words.type in keys else self.pair.key
             message = f"Resource {self.pair.name} needs a {words.type}, written as text."
-            self.found.add(codes.STRUCTURE, node, message)
+            self.found.add(common.STRUCTURE, node, message)
         external = "external_id" in keys
         if external or (kind and kind.placeholder):
             ev.failure = "warning"  # Heat never evaluates these properties
@@ -127,7 +129,7 @@ class _Reader:
             self._read_policies(keys)
         # A misspelt `properties` is one mistake, not also every property that is missing.
         misspelt = words.properties not in keys and any(
-            own.rule is codes.UNKNOWN_KEY for own in self.found.items
+            own.rule is common.UNKNOWN_KEY for own in self.found.items
         )
         if self.written_type:
             values = None if external or misspelt else properties
@@ -142,7 +144,7 @@ class _Reader:
             return {}
         if not isinstance(pair.value, Map):
             hint = " Remove it, or write {}." if is_null(pair.value) else ""
-            self.found.add(codes.STRUCTURE, pair.key, f"{pair.name} must be a map.{hint}")
+            self.found.add(common.STRUCTURE, pair.key, f"{pair.name} must be a map.{hint}")
             return None
         ev.early = ev.scope.depth == 0 and ev.failure is None
         if self.header.type and "OS::Heat::ResourceGroup" in self.header.type.lineage:
@@ -186,7 +188,7 @@ class _Reader:
         if pair := keys.get(words.deletion_policy):
             self._deletion_policy(pair)
         if (pair := keys.get(words.description)) and string(pair.value) is None:
-            self.found.add(codes.STRUCTURE, pair.key, f"{pair.name} must be text.")
+            self.found.add(common.STRUCTURE, pair.key, f"{pair.name} must be text.")
         if pair := keys.get("external_id"):
             ev.label, ev.failure = pair.name, None
             if not may_be(ev.value(pair.value), "string"):
@@ -199,7 +201,7 @@ class _Reader:
     def _map(self, pair: Pair) -> Any:
         self.ev.label = pair.name
         if not isinstance(pair.value, Map):
-            self.found.add(codes.STRUCTURE, pair.key, f"{pair.name} must be a map.")
+            self.found.add(common.STRUCTURE, pair.key, f"{pair.name} must be a map.")
         return self.ev.value(pair.value)
 
     def _depends_on(self, pair: Pair) -> None:
@@ -209,7 +211,7 @@ class _Reader:
             name = string(node)
             if name is None:
                 message = f"{pair.name} takes plain names of resources, with no function."
-                self.found.add(codes.STRUCTURE, pair.key if is_null(node) else node, message)
+                self.found.add(common.STRUCTURE, pair.key if is_null(node) else node, message)
             elif ev.ask("resource", name) is None:
                 names, message = ev.scope.template.resources, f"There is no resource {name}."
                 self.found.unknown(codes.UNKNOWN_RESOURCE, node, name, names, message)

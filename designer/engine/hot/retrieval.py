@@ -11,7 +11,8 @@ from urllib.parse import unquote
 
 import yaml
 
-from designer.engine.hot import manifest, references
+from designer.engine import manifest
+from designer.engine.hot import references
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES
 from designer.engine.source import bundle
 from designer.engine.source.files import File

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -11,20 +11,17 @@ from designer.engine.hot import bindings, codes, references
 from designer.engine.hot import template as templates
 from designer.engine.hot.bindings import Given
 from designer.engine.hot.environment import Environment
-from designer.engine.hot.findings import Finding, Findings, to_diagnostic
 from designer.engine.hot.parameters import Parameter
 from designer.engine.hot.registry import Registry
 from designer.engine.hot.scope import Scope
 from designer.engine.hot.stack import Stack
 from designer.engine.hot.template import Template
 from designer.engine.hot.values import UNKNOWN
-from designer.engine.model.diagnostics import Diagnostic
-from designer.engine.source import bundle
+from designer.engine.model.findings import Finding
+from designer.engine.model.reading import Reading
 from designer.engine.source.bundle import Files, Source
-from designer.engine.source.files import NotTextError
 from designer.engine.source.limits import InputError
-from designer.engine.source.syntax import YamlError
-from designer.engine.source.tree import Lines, child, entries
+from designer.engine.source.tree import child, entries
 
 if TYPE_CHECKING:
     from designer.engine.hot.cloud import Cloud
@@ -33,30 +30,24 @@ if TYPE_CHECKING:
 _BUDGETS = {"yaql": 500, "nested resources": 30_000}
 
 
-class Run:
+class Run(Reading):
     root: Scope
 
     def __init__(self, files: Files, cloud: Cloud | None = None) -> None:
-        self.files = files
+        super().__init__(files)
         self.cloud = cloud
         self.environment = Environment(self._declared)
         self.defaulted: frozenset[str] = frozenset()
-        self.unreadable: dict[str, Diagnostic] = {}
-        self.missing: dict[str, str] = {}
-        """The path of each missing file, and how it was written."""
         self.stacks: dict[Any, Stack] = {}
-        self.sources: dict[str, Source] = {}
-        self._found: dict[str, Findings] = {}
         self._templates: dict[str, Template | None] = {}
         self._spent: Counter[str] = Counter()
-        self.reachable: list[str] = []
 
     def check(self, root: str, environments: Sequence[str], values: dict[str, Any]) -> Stack | None:
         template = self.template(root)
-        sources = [source for path in environments if (source := self._read(path))]
+        sources = [source for path in environments if (source := self.read(path))]
         if template is None:
             if root not in self.unreadable:
-                self._note(root, InputError(f"There is no file {root}."))
+                self.note(root, InputError(f"There is no file {root}."))
             return None
         self.reachable = [root, *self._follow_references(template.source, sources)]
         for source in sources:
@@ -79,10 +70,6 @@ class Run:
         self.root = getattr(self, "root", scope)
         return Stack(scope)
 
-    def found(self, source: Source) -> Findings:
-        self.sources[source.path] = source
-        return self._found.setdefault(source.path, Findings())
-
     def spend(self, budget: str, amount: int = 1) -> bool:
         self._spent[budget] += amount
         return self._spent[budget] <= _BUDGETS[budget]
@@ -95,7 +82,7 @@ class Run:
                     template = self._templates[path] = templates.load(self.files, path)
                     self.found(template.source).items += template.findings.items
                 except InputError as error:
-                    self._note(path, error)
+                    self.note(path, error)
         return self._templates[path]
 
     def nest(
@@ -133,38 +120,13 @@ class Run:
         elif parameter.field.kind == "string":
             bindings.check_text(given.node, found, secret=parameter.hidden)
 
-    def _read(self, path: str) -> Source | None:
-        try:
-            return bundle.read(self.files, path)
-        except InputError as error:
-            self._note(path, error)
-            return None
-
-    def _note(self, path: str, error: InputError) -> None:
-        line = column = end = 1
-        file = self.files.get(path)
-        if isinstance(error, YamlError) and file:
-            lines = Lines(file.text)
-            line, column = lines.position(min(error.offset, len(file.text.rstrip())))
-            end = len(lines.text[line - 1]) + 1
-        elif isinstance(error, NotTextError):
-            line = error.line
-        rule = codes.SYNTAX if file else codes.MISSING_FILE
-        place = path, line, column, line, max(end, column)
-        self.unreadable[path] = Diagnostic(*place, rule.id, "error", str(error))
-
     def _follow_references(self, root: Source, environments: list[Source]) -> list[str]:
         present = []
         for source, node, written, path in references.reachable(self.files, root, environments):
             if self.files.get(path) is not None:
                 present.append(path)
-                continue
-            self.missing.setdefault(path, written)
-            if bundle.is_url(written):
-                message = f"{written} is not checked, as URLs are never fetched. Add it as {path}."
-                self.found(source).add(codes.REMOTE_FILE, node, message)
             else:
-                self.found(source).add(codes.MISSING_FILE, node, f"The file {written} is missing.")
+                self.miss(source, node, written, path)
         return present
 
     @cached_property
@@ -186,23 +148,10 @@ class Run:
                     rule = codes.UNKNOWN_PARAMETER
                     self.found(source).unknown(rule, pair.key, name, root.parameters, message)
 
-    def diagnostics(self) -> list[Diagnostic]:
-        """Each once, in the order of the text."""
-        pairs = [
-            (own, self.sources[path]) for path, found in self._found.items() for own in found.items
-        ]
+    def in_stacks(self) -> Iterator[tuple[Finding, Source]]:
         for stack in self.stacks.values():
             for finding in stack.found.items:
-                pairs += self._both_ends(stack, finding)
-        for source in self.sources.values():
-            pairs += [(finding, source) for finding in _repeated_keys(source)]
-        unique: dict[Any, tuple[Finding, Source]] = {}
-        for finding, source in pairs:
-            key = source.path, finding.node, finding.rule.id, finding.message
-            if key not in unique or finding.severity == "error":
-                unique[key] = finding, source
-        found = [to_diagnostic(source, finding) for finding, source in unique.values()]
-        return sorted([*self.unreadable.values(), *found], key=lambda own: own[:8])
+                yield from self._both_ends(stack, finding)
 
     def _both_ends(self, stack: Stack, finding: Finding) -> list[tuple[Finding, Source]]:
         here, name = stack.template.source, finding.parameter or ""
@@ -221,18 +170,3 @@ class Run:
             origin = here, parameter.default, f"This is the default of {name}."
             return [(finding._replace(related=(*finding.related, origin)), here)]
         return [(finding, here)]
-
-
-def _repeated_keys(source: Source) -> list[Finding]:
-    found, document = Findings(), source.document
-    for part in document.bases:
-        for lost, winner in part.repeats:
-            line = document.lines.position(document.span(lost.key)[0])[0]
-            message = f"{winner.name} is also on line {line}. Heat silently keeps only this one."
-            found.add(
-                codes.DUPLICATE_KEY,
-                winner.key,
-                message,
-                related=((None, lost.key, "This one is lost."),),
-            )
-    return found.items

@@ -9,11 +9,11 @@ from designer.engine.hot.bindings import Binding, Given
 from designer.engine.hot.catalogue import ResourceType
 from designer.engine.hot.conditions import Formula, formula
 from designer.engine.hot.evaluator import Evaluator
-from designer.engine.hot.findings import Findings
 from designer.engine.hot.kinds import MAKERS
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES, Mapping, Registry
 from designer.engine.hot.template import Template
 from designer.engine.hot.values import UNKNOWN, Unknown, detached
+from designer.engine.model.findings import Findings
 from designer.engine.source.bundle import resolve
 from designer.engine.source.tree import Map, Pair, child, items, string
 

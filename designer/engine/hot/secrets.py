@@ -8,8 +8,9 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from designer.engine.hot import discovery, template
-from designer.engine.hot.edits.context import Context, snake, unique
+from designer.engine.hot.edits.context import Context
 from designer.engine.hot.references import in_template
+from designer.engine.model.words import snake, unique
 from designer.engine.source import bundle
 from designer.engine.source.files import File, Splice
 from designer.engine.source.limits import InputError

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from designer.engine.hot import codes, dependencies, providers, rules
 from designer.engine.hot.evaluator import Spot, reads_secret
-from designer.engine.hot.findings import Finding
 from designer.engine.hot.instances import Instance
 from designer.engine.hot.outputs import check_output
 from designer.engine.hot.resources import Resource, check_resource
 from designer.engine.hot.scope import Scope
+from designer.engine.model.findings import Finding
 from designer.engine.source.bundle import Source
 
 HEAT_NESTING = 5

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
-from designer.engine.hot import catalogue, codes, keywords
+from designer.engine.hot import catalogue, keywords
 from designer.engine.hot.catalogue import HOT_KEY, Version
-from designer.engine.hot.findings import Findings
 from designer.engine.hot.parameters import check_groups, read_parameter
-from designer.engine.hot.values import listing
+from designer.engine.model import codes as common
 from designer.engine.model.diagnostics import Fix
+from designer.engine.model.findings import Findings
+from designer.engine.model.words import listing
 from designer.engine.source import bundle
 from designer.engine.source.bundle import Files, Source
 from designer.engine.source.limits import InputError
@@ -46,16 +47,16 @@ class Template:
             fix = Fix(f"Add {HOT_KEY}", {"op": "set", "path": [HOT_KEY], "yaml": newest})
             first = self.root.pairs[0].key if self.root.pairs else self.root
             message = f"A template starts with its version: {HOT_KEY}: {newest}."
-            self.findings.add(codes.VERSION, first, message, fix=fix)
+            self.findings.add(common.VERSION, first, message, fix=fix)
             return catalogue.NEWEST
         for extra in given[1:]:
-            self.findings.add(codes.VERSION, extra.key, "A template has only one version.")
+            self.findings.add(common.VERSION, extra.key, "A template has only one version.")
         key, _, node, _ = given[0]
         own = {name: version for name, version in catalogue.VERSIONS.items() if version.key == key}
         if version := own.get(string(node) or ""):
             return version
         message = f"{plain(node)} is not a template version. Heat knows {listing(own, 'and', 20)}."
-        self.findings.unknown(codes.VERSION, node, str(plain(node)), own, message)
+        self.findings.unknown(common.VERSION, node, str(plain(node)), own, message)
         return max(own.values(), key=lambda version: version.date)
 
     def _check_sections(self) -> None:
@@ -70,19 +71,19 @@ class Template:
             elif name == "metadata":
                 fix = Fix("Move to the design's metadata", {"op": "move_metadata"})
                 message = "HOT has no metadata section, and Heat refuses a template with one."
-                found.add(codes.UNKNOWN_SECTION, pair.key, message, fix=fix)
+                found.add(common.UNKNOWN_SECTION, pair.key, message, fix=fix)
             elif name not in allowed and name not in VERSION_KEYS:
                 message = f"A template has no section {name}."
-                found.unknown(codes.UNKNOWN_SECTION, pair.key, name, allowed, message)
+                found.unknown(common.UNKNOWN_SECTION, pair.key, name, allowed, message)
 
     def _section(self, name: str) -> dict[str, Pair]:
         pair = self.root.entries.get(name)
         if pair and not isinstance(pair.value, Map):
             if plain(pair.value):
-                self.findings.add(codes.STRUCTURE, pair.key, f"{name} must be a map of names.")
+                self.findings.add(common.STRUCTURE, pair.key, f"{name} must be a map of names.")
             elif name == self.words.conditions:
                 message = f"Heat refuses an empty {name} section. Remove it, or write {{}}."
-                self.findings.add(codes.STRUCTURE, pair.key, message)
+                self.findings.add(common.STRUCTURE, pair.key, message)
         return entries(pair.value if pair else None)
 
 

@@ -120,10 +120,3 @@ def show(value: Any, *, secret: bool = False) -> str:
         return noun(value)
     text = json.dumps(value, ensure_ascii=False)
     return text if len(text) <= 60 else text[:56] + '…"'
-
-
-def listing(names: Any, word: str = "or", most: int = 12) -> str:
-    names = [str(name) for name in names]
-    if len(names) > most:
-        return f"{', '.join(names[:most])} {word} {len(names) - most} more"
-    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any, Literal, NamedTuple
 
 Severity = Literal["error", "warning", "info"]
@@ -55,3 +56,17 @@ class Diagnostic(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"
+
+
+def only_in(these: list[Diagnostic], those: list[Diagnostic]) -> list[Diagnostic]:
+    """The errors and warnings that one side has and the other lacks, wherever their lines went."""
+
+    def key(own: Diagnostic) -> Any:
+        return own.rule, own.message, own.node
+
+    others, found = Counter(map(key, those)), []
+    for own in these:
+        others[key(own)] -= 1
+        if others[key(own)] < 0 and own.severity != "info":
+            found.append(own)
+    return found

@@ -23,6 +23,10 @@ class GraphNode(NamedTuple):
     """The file that implements it."""
     member: str = ""
     """The type of a group's members."""
+    logical: bool = False
+    """It is never deployed."""
+    bands: tuple[str, ...] = ()
+    """The groups and policies that it belongs to."""
 
 
 class Edge(NamedTuple):
@@ -54,6 +58,10 @@ class Graph(NamedTuple):
     nodes: list[GraphNode]
     edges: list[Edge]
     waits: list[Wait]
+    homes: dict[str, str] | None = None
+    """The node that each is drawn inside. If None, networks hold what is tied to them."""
+    paths: dict[str, list[str | int]] | None = None
+    """Where each node's form is, for a graph that is not of the design's own nodes."""
 
     def all_edges(self, *, blanket: bool = True) -> list[Edge]:
         seen = {(edge.source, edge.target) for edge in self.edges}

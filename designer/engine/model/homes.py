@@ -17,6 +17,8 @@ _FOLLOW_THEIR_USERS = ("storage", "software", "firewall", "placement")
 
 def homes(graph: Graph) -> dict[str, str]:
     """A node is inside a network if that is the only one it is tied to. Routers stay outside."""
+    if graph.homes is not None:
+        return graph.homes
     home = {node.name: node.name for node in graph.nodes if node.category == "network"}
     if not home:
         return {}

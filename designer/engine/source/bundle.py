@@ -17,6 +17,8 @@ from designer.engine.source.tree import Document
 
 PINNED = "remote"
 """The folder that holds copies of files that templates name by URL."""
+SUFFIXES = (".yaml", ".yml", ".json", ".template", ".hot", ".env")
+ARCHIVES = (".zip", ".csar")
 _URL = re.compile(r"https?://(?:[^/@]*@)?([^#]*)", re.IGNORECASE)
 
 
@@ -37,6 +39,13 @@ def read(files: Files, path: str) -> Source:
     if file is None:
         raise InputError(f"There is no file {path}.")
     return Source(path, documents.parse(file.text))
+
+
+def paths_near(files: Files, path: str) -> Iterable[str]:
+    """Every file of a design. On a disk, those in a file's folder and below it."""
+    if isinstance(files, Mapping):
+        return sorted(files)
+    return files.near(path) if hasattr(files, "near") else ()
 
 
 def is_url(reference: str) -> bool:

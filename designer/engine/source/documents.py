@@ -17,10 +17,12 @@ from designer.engine.source.syntax import YamlError
 from designer.engine.source.tree import Document, Map, Node, Pair, Part
 
 CUT_ABOVE = 8000
+TOSCA_KEY = "tosca_definitions_version"
+_TOSCA = re.compile(rf"""(?m)(\A(?:\s|#.*\n)*+|^|[{{,]\s*(?="))["']?{TOSCA_KEY}["']?\s*:""")
 _KEY_START = r"[A-Za-z0-9_\"']"
 _SKIPPED = r"(?: *+(?:#[^\n\x85\u2028\u2029]*+)?\n)*+"
 _PREAMBLE = re.compile(rf"{_SKIPPED}(?:--- *\n{_SKIPPED})?(?={_KEY_START})")
-_HEADER = re.compile(rf"\w+:(?=[ \n]){_SKIPPED}(?<=\n)(?=( +){_KEY_START})")
+_HEADER = re.compile(rf" *\w+:(?=[ \n]){_SKIPPED}(?<=\n)(?=( +){_KEY_START})")
 
 _parts: Cache[Part] = Cache(8 * limits.MIB)
 _documents: Cache[Document] = Cache(4 * limits.MIB)
@@ -39,14 +41,19 @@ def parse(text: str) -> Document:
     return document
 
 
+def is_tosca(text: str) -> bool:
+    """Cheap, and true also of a file that does not parse. It decides the version of YAML."""
+    return TOSCA_KEY in text and _TOSCA.search(text) is not None
+
+
 def forget() -> None:
     """Empty the caches, and with them every remembered check."""
     _parts.clear()
     _documents.clear()
 
 
-def parse_whole(text: str) -> Document:
-    part = parse_part(text)
+def parse_whole(text: str, *, core: bool = False) -> Document:
+    part = parse_part(text, core=core or is_tosca(text))
     return Document(text, part.root, {part: 0})
 
 
@@ -57,7 +64,7 @@ def parse_in_parts(text: str, cut_above: int = CUT_ABOVE) -> Document | None:
     try:
         parse_part(preamble[0])
         cutter = _Cutter(text, cut_above)
-        root = cutter.mapping(preamble.end(), len(text), "")
+        root = cutter.mapping(preamble.end(), len(text), "", 0)
     except (YamlError, _UnsafeCutError) as error:
         if str(error) == TOO_MANY:
             raise YamlError(TOO_MANY, 0) from error
@@ -69,15 +76,15 @@ class _Cutter:
     def __init__(self, text: str, cut_above: int) -> None:
         self.text = text
         self.cut_above = cut_above
+        self.core = is_tosca(text)
         self.frame = Part("")
         self.bases = {self.frame: 0}
         self.size = 0
 
-    def mapping(self, start: int, end: int, indent: str) -> Map:
+    def mapping(self, start: int, end: int, indent: str, depth: int) -> Map:
         before_key = re.compile(rf"\n(?={indent}{_KEY_START})")
         cuts = [start, *[found.end() for found in before_key.finditer(self.text, start, end)], end]
-        read = self.entry if indent else self.section
-        pairs = [read(*span) for span in pairwise(cuts)]
+        pairs = [self.section(*span, depth) for span in pairwise(cuts)]
         entries: dict[str, Pair] = {}
         for pair in pairs:
             if pair.name in entries:
@@ -87,24 +94,26 @@ class _Cutter:
         end = self.bases[last.part] + last.end
         return Map(self.frame, start + len(indent), end, pairs, entries, flow=False)
 
-    def section(self, start: int, end: int) -> Pair:
-        header = _HEADER.match(self.text, start, end) if end - start > self.cut_above else None
+    def section(self, start: int, end: int, depth: int) -> Pair:
+        # TOSCA's nodes stand one level deeper than Heat's resources.
+        large = end - start > self.cut_above and depth <= self.core
+        header = _HEADER.match(self.text, start, end) if large else None
         if header is None:
-            return self.entry(start, end, depth=0)
-        name, key, _, _ = self.entry(start, header.end(), depth=0)
-        body = self.mapping(header.end(), end, header[1])
+            return self.entry(start, end, depth)
+        name, key, _, _ = self.entry(start, header.end(), depth)
+        body = self.mapping(header.end(), end, header[1], depth + 1)
         return Pair(name, key, body, body)
 
-    def entry(self, start: int, end: int, depth: int = 1) -> Pair:
+    def entry(self, start: int, end: int, depth: int) -> Pair:
         text = self.text[start:end]
-        part = _parts.get(text)
+        part = _parts.get((text, self.core))
         if part is None or part in self.bases:
-            part = parse_part(text, depth)
+            part = parse_part(text, depth, core=self.core)
             root: Node | None = part.root
             # An anchor may be used, or defined again, in another piece.
             if not isinstance(root, Map) or root.flow or len(root.pairs) != 1 or part.anchors:
                 raise _UnsafeCutError
-            _parts.put(text, part, len(text) + 50)
+            _parts.put((text, self.core), part, len(text) + 50)
         self.bases[part] = start
         self.size += part.size
         if self.size > limits.VALUES:

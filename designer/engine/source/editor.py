@@ -45,6 +45,9 @@ class Workspace:
     def get(self, path: str, /) -> File | None:
         return self.changed.get(path) or self._files.get(path)
 
+    def near(self, path: str) -> list[str]:
+        return sorted({*bundle.paths_near(self._files, path), *self.changed})
+
     def apply(self, splices: Sequence[Splice]) -> None:
         self.changed |= bundle.changed(self, splices)
         self.splices += splices

@@ -19,14 +19,14 @@ TOO_MANY = f"This file holds more than {limits.VALUES:,} values, counting what a
 _new_pair = tuple.__new__
 
 
-def parse_part(text: str, depth: int = 0) -> Part:
-    """Parse one YAML document. `depth` is how deep it stands in its file."""
+def parse_part(text: str, depth: int = 0, *, core: bool = False) -> Part:
+    """Parse one YAML document. `depth` is how deep it stands in its file; `core` is YAML 1.2."""
     part = Part(text)
     # libyaml refuses the surrogate pairs that JSON uses; `_json_scalar` reads the real text.
     is_json = looks_like_json(text) and _is_json(text)
     parser = CParser(_SURROGATE.sub(r"\\ufffd", text) if is_json else text)
     try:
-        _Builder(part, depth, is_json).run(parser.get_event)
+        _Builder(part, depth, is_json, core).run(parser.get_event)
     except yaml.YAMLError as error:
         raise explain(error, text) from error
     return part
@@ -41,10 +41,12 @@ def _is_json(text: str) -> bool:
 
 
 class _Builder:
-    def __init__(self, part: Part, depth: int, is_json: bool) -> None:
+    def __init__(self, part: Part, depth: int, is_json: bool, core: bool) -> None:
         self.part = part
         self.room = limits.NESTING - depth
         self.is_json = is_json
+        self.core = core
+        self.resolve = scalars.resolve_core if core else scalars.resolve
         self.anchors: dict[str, Node] = {}
         self.measures: dict[Node, tuple[int, int]] = {}
 
@@ -69,7 +71,7 @@ class _Builder:
                 else:
                     start = event.start_mark.index
                     if not style and value[:1] in may_be_typed:
-                        value = _value(scalars.resolve, start, value)
+                        value = _value(self.resolve, start, value)
                     node = Scalar(part, start, event.end_mark.index, value, style)
             elif kind in starts:
                 if len(open_nodes) >= self.room:
@@ -109,7 +111,7 @@ class _Builder:
         elif event.tag:
             value = _value(scalars.construct, event.start_mark.index, event.tag, value)
         elif not style:
-            value = _value(scalars.resolve, start, value)
+            value = _value(self.resolve, start, value)
         if style in ("|", ">"):
             # The end mark swallows the blank lines that follow; trailing spaces are content.
             end = start + len(text[start:end].rstrip())
@@ -143,7 +145,7 @@ class _Builder:
             node = Seq(part, start, end, children, flow)
         if opening.anchor or opening.tag:
             if opening.tag not in (None, "!", scalars.TAG + ("map" if is_map else "seq")):
-                message = f"Heat does not know the YAML tag {opening.tag}."
+                message = f"A template cannot use the YAML tag {opening.tag}."
                 raise YamlError(message, opening.start_mark.index)
             self.name(node, opening)
         return node
@@ -156,7 +158,8 @@ class _Builder:
         written: Any
         for key, written in zip(children[::2], children[1::2], strict=True):
             if type(key) is not Scalar or type(name := key.value) is not str:
-                name = _key_name(key)
+                is_call = self.core and isinstance(key, Map | Seq)  # TOSCA's keys may be calls
+                name = self.part.text[key.start : key.end] if is_call else _key_name(key)
             value = written.target if type(written) is Alias else written
             pair: Pair = _new_pair(Pair, (name, key, value, written))
             pairs.append(pair)

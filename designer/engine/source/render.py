@@ -40,7 +40,8 @@ def scalar(value: Any, style: Style, *, flow: bool = False, quote: str = "") -> 
         return yaml.safe_dump(value).partition("\n")[0]
     if style.json or not isinstance(value, str):
         return _double_quoted(value)
-    plain = _PLAIN.fullmatch(value) and value.isprintable() and scalars.resolve(value) is value
+    plain = _PLAIN.fullmatch(value) and value.isprintable()
+    plain = plain and scalars.resolve(value) is value is scalars.resolve_core(value)
     special = value.startswith(("---", "...")) or (flow and re.search(r"[,\[\]{}?]", value))
     if plain and not quote and not special:
         return value
@@ -76,7 +77,9 @@ def in_flow(value: Any, style: Style, margin: str) -> str:
 
 
 def _is_call(value: Any) -> bool:
-    return isinstance(value, dict) and len(value) == 1 and next(iter(value)).startswith("get_")
+    return (
+        isinstance(value, dict) and len(value) == 1 and next(iter(value)).startswith(("get_", "$"))
+    )
 
 
 def _stays_inline(value: Any, style: Style) -> bool:

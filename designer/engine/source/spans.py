@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import textwrap
 
 from designer.engine.source.render import Verbatim
 from designer.engine.source.tree import Document, Map, Node, Pair, Scalar, Seq, plain, walk
@@ -38,6 +39,13 @@ def is_block(node: Node | None) -> bool:
 
 def is_text_block(node: Node) -> bool:
     return isinstance(node, Scalar) and node.style in ("|", ">")
+
+
+def text_of(document: Document, node: Node) -> str:
+    """A value as it is written, without the margin of its place."""
+    start, end = document.span(node)
+    before = " " * column(document.text, start) if is_block(node) else ""
+    return textwrap.dedent(before + document.text[start:end])
 
 
 def after_colon(document: Document, pair: Pair) -> int:

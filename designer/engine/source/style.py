@@ -43,6 +43,6 @@ def style_of(document: Document) -> Style:
         max(steps[True], key=steps[True].__getitem__, default=indent),
         " " * more(r"[:-] \{ \w", r"[:-] \{\w"),
         " " * more(r": \[ \S", r": \[[^\s\]]"),
-        not more(r"\n +get_\w+:", r"\{ ?get_\w+:"),
+        not more(r"\n +\$?get_\w+:", r"\{ ?\$?get_\w+:"),
         "'" if more(r"[:-] '", r'[:-] "') else '"',
     )

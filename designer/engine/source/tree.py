@@ -117,6 +117,9 @@ class Document:
         base = self.bases[node.part]
         return base + node.start, base + node.end
 
+    def line(self, node: Node) -> int:
+        return self.lines.position(self.span(node)[0])[0]
+
     @cached_property
     def lines(self) -> Lines:
         return Lines(self.text)

@@ -9,9 +9,8 @@ from django.utils import timezone
 
 from designer.clouds.connection import CloudError
 from designer.clouds.heat import Heat, Json
-from designer.designs import storage
 from designer.engine.hot import submission
-from designer.runs import progress, targets
+from designer.runs import progress, services, targets
 from designer.runs.drivers import previewing, watching
 from designer.runs.job import Job
 from designer.runs.models import Run
@@ -59,9 +58,7 @@ def _own_stack(job: Job, heat: Heat) -> Json | None:
 
 def _request(job: Job, run_tag: str) -> Json:
     version, own = job.version, job.deployment
-    body = submission.request_body(
-        storage.files_of(version), version.root, version.environments, own.file_keys
-    )
+    body = submission.request_body(*services.for_heat(version, job.run.compiled), own.file_keys)
     tags = dict.fromkeys([*version.design.tags, *own.tags, _tag(job), run_tag])
     options = {
         "tags": ",".join(tags),
@@ -115,10 +112,10 @@ def _delete(job: Job, heat: Heat) -> None:
     own = job.deployment
     if _own_stack(job, heat) is None:
         gone = "The stack is deleted." if job.run.submitted else "There was no stack in the cloud."
-        job.succeed(gone, deployment={"drift_due": None})
+        job.succeed(gone)
         return
     known = watching.resources(heat, own.path)
-    waiting = progress.advance({}, known, [], "delete", job.scrub)
+    waiting = watching.owned(job, progress.advance({}, known, [], "delete", job.scrub))
     job.submit(marker=watching.last_event(heat, own.path), resources=waiting)
     heat.call("DELETE", own.path)
     job.wait(1, {"stack_id": own.stack_id}, step="watching")

@@ -14,7 +14,7 @@ from designer.engine.hot.rules.size import usage
 from designer.engine.model.changes import Effect
 from designer.runs import planning, progress, targets
 from designer.runs.drivers import watching
-from designer.runs.job import Job, analyse
+from designer.runs.job import Job
 from designer.runs.models import Run
 
 
@@ -70,7 +70,7 @@ def _previewed(changes: Json, listed: dict[str, Json]) -> Iterator[tuple[str, Ef
 
 def _check_quotas(job: Job, heat: Heat, earlier: list[Run]) -> None:
     cloud, present = targets.cloud_of(job.deployment.target), Counter[str]()
-    for stack in filter(None, (analyse(own).stack for own in earlier)):
+    for stack in filter(None, (job.analysis_of(own).stack for own in earlier)):
         present |= usage(stack, cloud)
     more = usage(job.stack, cloud) - present
     del more["resources"]

@@ -95,10 +95,17 @@ def _progress(job: Job, listed: dict[str, Json], events: list[Json]) -> dict[str
     ]  # fmt: skip
     return {
         "events": rows,
-        "resources": progress.advance(run.resources, listed, named, run.action, job.scrub),
+        "resources": owned(
+            job, progress.advance(run.resources, listed, named, run.action, job.scrub)
+        ),
         "marker": run.marker | ({"id": events[-1]["id"]} if events else {}),
         "progressed": timezone.now(),
     }
+
+
+def owned(job: Job, rows: dict[str, Json]) -> dict[str, Json]:
+    owners = job.run.compiled.get("owners", {})
+    return {name: own | {"owner": owners.get(name, [""])[0]} for name, own in rows.items()}
 
 
 def _reason(job: Job, event: Json) -> str:
@@ -116,7 +123,7 @@ def _conclude(job: Job, heat: Heat, stack: Json, fields: dict[str, Any]) -> None
             cause = f"{cause.rstrip('.')}. Heat has rolled the stack back."
         job.fail(cause, rolled_back=rolled_back, **fields)
     elif job.run.action == Run.Action.DELETE:
-        job.succeed("The stack and its resources are deleted.", None, {"drift_due": None}, **fields)
+        job.succeed("The stack and its resources are deleted.", **fields)
     elif status == "DELETE_COMPLETE":
         job.fail("The stack was deleted outside Hotplate.", **fields)
     else:

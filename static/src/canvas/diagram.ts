@@ -75,10 +75,15 @@ export function diagramOf(graph: Graph, toggled: Set<string>, nested: Map<string
       ties.set(id, { id, from, to, edge });
   };
 
+  const hide = (box: Box, behind: string) => {
+    shownAs.set(box.id, behind);
+    for (const member of members.get(box.id) ?? []) hide(member, behind);
+  };
+
   const add = (box: Box, parent: string) => {
     const own = members.get(box.id) ?? [];
     const nests = Boolean(box.node.opens || box.node.member);
-    const open = nests ? toggled.has(box.id) : !toggled.has(box.id);
+    const open = nests && !own.length ? toggled.has(box.id) : !toggled.has(box.id);
     const fold = nests || own.length ? (open ? "open" : "closed") : "none";
     items.set(box.id, {
       id: box.id,
@@ -91,9 +96,9 @@ export function diagramOf(graph: Graph, toggled: Set<string>, nested: Map<string
     shownAs.set(box.id, box.id);
     for (const member of own) {
       if (open) add(member, box.id);
-      else shownAs.set(member.id, box.id);
+      else hide(member, box.id);
     }
-    if (nests && open) addInside(box);
+    if (nests && open && !own.length) addInside(box);
   };
 
   const addInside = (box: Box) => {

@@ -1,5 +1,5 @@
 import { memo } from "react";
-import { BADGES, lookOf, shortType, type Theme } from "./look";
+import { BADGES, bandColour, lookOf, shortType, type Theme } from "./look";
 import {
   CARD,
   type Curve,
@@ -38,11 +38,13 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
   const type = shortType(node.type);
   const caption = node.member
     ? `Group of ${detail}`
-    : detail
-      ? `${type.split(" ").at(-1)} · ${detail}`
-      : type.length > room / 5.5
-        ? (type.split(" ").at(-1) ?? type)
-        : type;
+    : node.logical
+      ? `${type} · not deployed`
+      : detail
+        ? `${type.split(" ").at(-1)} · ${detail}`
+        : type.length > room / 5.5
+          ? (type.split(" ").at(-1) ?? type)
+          : type;
   const frame = {
     width,
     height,
@@ -51,26 +53,55 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
   };
   return (
     <g opacity={node.enabled ? 1 : 0.72} fontFamily={FONT}>
-      <title>{`${node.name}: ${node.type}`}</title>
+      <title>{[`${node.name}: ${node.type}`, ...node.bands].join(", ")}</title>
+      {node.bands.slice(0, 3).map((name, at) => {
+        const gap = 3 + 3 * at;
+        const around = { x: -gap, y: -gap, width: width + 2 * gap, height: height + 2 * gap };
+        return (
+          <rect
+            key={name}
+            {...around}
+            rx={frame.rx + gap}
+            fill="none"
+            stroke={bandColour(name)}
+            strokeWidth={1.5}
+          />
+        );
+      })}
       {shape.fold === "closed" && (
         <rect {...frame} x={4} y={4} fill={theme.card} stroke={theme.border} />
       )}
       <rect
         {...frame}
-        fill={open ? colour : theme.card}
+        fill={open ? colour : node.logical ? theme.ground : theme.card}
         fillOpacity={open ? 0.06 : 1}
         strokeOpacity={open && !ring ? 0.45 : 1}
         strokeWidth={ring ? 2.5 : 1}
-        strokeDasharray={node.condition ? "5 3" : undefined}
+        strokeDasharray={node.logical ? "2 3" : node.condition ? "5 3" : undefined}
       />
       <rect x={9} y={10} width={28} height={28} rx={7} fill={colour} />
       <Icon x={14} y={15} size={18} color="#fff" />
-      <text x={45} y={21} fontSize={size} fontWeight={600} fill={theme.text}>
+      <text
+        x={45}
+        y={21}
+        fontSize={size}
+        fontWeight={600}
+        fontStyle={node.logical ? "italic" : undefined}
+        fill={theme.text}
+      >
         {shorten(node.name, Math.floor(room / (size * 0.56)))}
       </text>
       <text x={45} y={37} fontSize={10.5} fill={theme.faint}>
         {shorten(caption, Math.floor(room / 5.5))}
       </text>
+      {node.bands.length > 0 && (
+        <Pill
+          left={8}
+          y={-20}
+          text={shorten(node.bands.join(" · "), 20)}
+          fill={bandColour(node.bands[0] ?? "") ?? colour}
+        />
+      )}
       {node.size && (
         <Pill
           right={width - 6}
@@ -89,10 +120,11 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
   );
 }
 
-function Pill({ right, y, text, fill }: { right: number; y: number; text: string; fill: string }) {
+function Pill(props: { left?: number; right?: number; y: number; text: string; fill: string }) {
+  const { left, right = 0, y, text, fill } = props;
   const width = text.length * 5.6 + 12;
   return (
-    <g transform={`translate(${right - width} ${y})`}>
+    <g transform={`translate(${left ?? right - width} ${y})`}>
       <rect width={width} height={16} rx={8} fill={fill} />
       <text x={width / 2} y={11.5} fontSize={10} fontWeight={600} fill="#fff" textAnchor="middle">
         {text}

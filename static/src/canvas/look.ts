@@ -9,6 +9,7 @@ import {
   Globe,
   HardDrive,
   KeyRound,
+  Lightbulb,
   Link2,
   type LucideIcon,
   MapPin,
@@ -38,6 +39,7 @@ const KINDS: Record<string, [LucideIcon, string]> = {
   database: [Database, "#b45309"],
   software: [FileCode, "#9333ea"],
   signal: [Bell, "#c026d3"],
+  idea: [Lightbulb, "#64748b"],
   link: [Link2, "#64748b"],
 };
 
@@ -85,4 +87,11 @@ export const BADGES: Record<string, string> = {
 };
 
 export const shortType = (type: string) =>
-  type.includes("::") ? type.split("::").slice(-2).join(" ") : (type.split("/").at(-1) ?? type);
+  type.includes("::")
+    ? type.split("::").slice(-2).join(" ")
+    : (type.split("/").at(-1) ?? type).replace(/^(\w+\.)+nodes\.((network|Storage)\.)?/, "");
+
+const BANDS = ["#be185d", "#0f766e", "#6d28d9", "#b45309", "#1d4ed8", "#4d7c0f"];
+/** The same for a name wherever it is drawn. */
+export const bandColour = (name: string) =>
+  BANDS[[...name].reduce((sum, own) => sum + (own.codePointAt(0) ?? 0), 0) % BANDS.length];

@@ -1,6 +1,9 @@
+import { SegmentedControl } from "@mantine/core";
+import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
-import type { Schemas } from "../api/client";
+import { api, byId, call, type Schemas } from "../api/client";
 import { Canvas } from "../canvas/Canvas";
+import { applyChange } from "../canvas/diagram";
 import type { Mark } from "../canvas/drawing";
 import { useVersion } from "../canvas/useVersion";
 import { Waiting } from "../ui/parts";
@@ -14,6 +17,8 @@ const PLANNED = {
   unknown: "warning",
   none: "",
 };
+
+const WORST_FIRST = ["failed", "in_progress", "waiting", "complete", "rehearsed", "deleted"];
 
 function marksOf(run: Run, drift: Schemas["Drift"][]) {
   const marks = new Map<string, Mark>();
@@ -39,6 +44,23 @@ function marksOf(run: Run, drift: Schemas["Drift"][]) {
         : { kind: status, text: status.replace("_", " ") + count },
     );
   }
+  // A TOSCA node is as far on as the least advanced of its steps or resources.
+  for (const nameOf of [
+    (owner: string) => owner,
+    (owner: string) => owner.replace(/\[\d+\]$/, ""),
+  ]) {
+    const owned = Map.groupBy(
+      Object.values(run.resources).filter((own) => own.owner),
+      (own) => nameOf(own.owner),
+    );
+    for (const [name, own] of owned) {
+      const has = (status: string) => own.some((row) => row.status === status);
+      const partly = has("waiting") && has("complete") && !run.finished;
+      const kind =
+        partly && !has("failed") ? "in_progress" : (WORST_FIRST.find(has) ?? "unchanged");
+      marks.set(name, { kind, text: kind.replace("_", " ") });
+    }
+  }
   for (const { node } of drift)
     marks.set(node.split("/")[0] ?? "", { kind: "error", text: "drifted" });
   return marks;
@@ -48,14 +70,35 @@ export function LiveGraph({ run, drift }: { run: Run; drift: Schemas["Drift"][] 
   const { picture, error, loadNested } = useVersion(run.version);
   const [selected, setSelected] = useState(new Set<string>());
   const marks = useMemo(() => marksOf(run, drift), [run, drift]);
-  if (!picture?.graph) return <Waiting error={error} />;
+  const [view, setView] = useState("Nodes");
+  const instances = useQuery({
+    queryKey: ["instances", run.id, run.finished],
+    queryFn: async () =>
+      applyChange(null, await call(api.GET("/api/v1/runs/{id}/instances/", byId(run.id)))),
+    enabled: view === "Instances",
+    structuralSharing: false,
+  });
+  const graph = view === "Nodes" ? picture?.graph : instances.data;
+  if (!picture || !graph) return <Waiting error={error ?? instances.error} />;
   return (
     <Canvas
-      key={run.version}
+      key={`${run.version}:${view}`}
       {...{ selected, marks, loadNested }}
-      graph={picture.graph}
+      graph={graph}
       positions={picture.positions}
       onSelect={(ids) => setSelected(new Set(ids))}
-    />
+    >
+      {picture.outline?.dialect === "tosca" && (
+        <div className="floating" style={{ right: 8, top: 8 }}>
+          <SegmentedControl
+            size="xs"
+            aria-label="Draw"
+            data={["Nodes", "Instances"]}
+            value={view}
+            onChange={setView}
+          />
+        </div>
+      )}
+    </Canvas>
   );
 }

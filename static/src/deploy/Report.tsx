@@ -90,8 +90,7 @@ function Activity({ run }: { run: Run }) {
   const states = Object.values(run.resources);
   const goal = run.action === "delete" ? /deleted/ : /complete|rehearsed|unchanged|deleted/;
   const done = states.filter((own) => goal.test(own.status)).length;
-  const stage =
-    run.step === "queued" ? "Checking quotas and Heat's preview" : "Waiting for the cloud";
+  const stage = run.step === "queued" ? "Checking what it will change" : "Waiting for the target";
   return (
     <div>
       <Text size="sm" role="status">

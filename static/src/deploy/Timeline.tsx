@@ -1,4 +1,4 @@
-import { Text } from "@mantine/core";
+import { Code, Text } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, call } from "../api/client";
@@ -83,15 +83,23 @@ export function Events({ run }: { run: Run }) {
   });
   return (
     <section aria-label="Events">
-      {data?.count === 0 && <Hint>The cloud has reported nothing.</Hint>}
+      {data?.count === 0 && <Hint>Nothing has been reported.</Hint>}
       {data?.results.map((own) => (
-        <Text key={own.id} size="xs" mb={4} style={{ overflowWrap: "anywhere" }}>
+        <Text key={own.id} component="div" size="xs" mb={4} style={{ overflowWrap: "anywhere" }}>
           <span className="faint">{new Date(own.time).toLocaleTimeString()}</span>{" "}
           <b>{own.resource || "The stack"}</b>{" "}
           <span className={own.status.endsWith("FAILED") ? "error" : undefined}>
             {own.status.toLowerCase().replaceAll("_", " ")}
           </span>{" "}
           <span className="faint">{own.reason}</span>
+          {own.log && (
+            <details open={own.status === "FAILED"}>
+              <summary>Log</summary>
+              <Code block mah={300} tabIndex={0}>
+                {own.log}
+              </Code>
+            </details>
+          )}
         </Text>
       ))}
       <Pager count={data?.count} page={page} onChange={setPage} />

@@ -1,7 +1,7 @@
 import { Menu, Modal, Portal, Select } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useCallback, useMemo, useState } from "react";
-import { api, call, type Operation, type Schemas } from "../api/client";
+import { api, byId, call, type Operation, type Schemas } from "../api/client";
 import { shortType } from "../canvas/look";
 import { type Curve, type Point, shapeAt } from "../canvas/scene";
 import { complain } from "../ui/dialogs";
@@ -14,15 +14,13 @@ interface Choices {
   items: { label: string; operation: Operation }[];
 }
 
-const ONLY_WAIT = { id: "depends_on", title: "Only wait for it (depends_on)" };
-
 async function optionsFor(session: Session, source: string): Promise<Options> {
   await session.sync.flush();
   return call(api.GET("/api/v1/drafts/{id}/connections/", session.about({ names: [source] })));
 }
 
 const toExisting = (options: Options, source: string, target: string) =>
-  (options.existing[target] ?? [ONLY_WAIT]).map((way) => ({
+  (options.existing[target] ?? (options.fallback ? [options.fallback] : [])).map((way) => ({
     label: way.title,
     operation: { op: "connect", source, target, way: way.id } satisfies Operation,
   }));
@@ -61,12 +59,17 @@ export function useConnecting() {
         const onSpace = !hit || hit.id === id || (hit.fold === "open" && point.y > hit.y + 52);
         const target = onSpace ? "" : hit.box.node.name;
         const items = target ? toExisting(options, source, target) : toNew(options, source);
-        // One real way, and depends_on: there is nothing to ask.
-        if (target && items.length === 2 && items[0]) await session.run(items[0].operation);
+        // With one way besides merely waiting, there is nothing to ask.
+        const real = items.filter((own) => own.operation.way !== options.fallback?.id);
+        if (target && real.length === 1 && items[0]) await session.run(items[0].operation);
         else
           setChoices({
             at: { x, y },
-            title: target ? `${source} → ${target}` : `Connect ${source} to`,
+            title: !items.length
+              ? "No requirement fits"
+              : target
+                ? `${source} → ${target}`
+                : `Connect ${source} to`,
             items,
           });
       };
@@ -80,17 +83,36 @@ export function useConnecting() {
     [session],
   );
 
-  const onEdge = useCallback(({ edge }: Curve, event: React.MouseEvent) => {
-    const { source, target } = edge;
-    const operation: Operation = { op: "disconnect", source, target };
-    const implicit = edge.kind === "implicit";
-    const title = implicit ? `Heat orders these itself: ${edge.label}` : `${source} → ${target}`;
-    setChoices({
-      at: { x: event.clientX, y: event.clientY },
-      title,
-      items: implicit ? [] : [{ label: "Disconnect", operation }],
-    });
-  }, []);
+  const onEdge = useCallback(
+    async ({ edge }: Curve, event: React.MouseEvent) => {
+      const { source, target } = edge;
+      const at = { x: event.clientX, y: event.clientY };
+      const { outline } = session.state;
+      const body = { ...session.where(), path: [...(outline?.nodes ?? []), source] };
+      const isTosca = outline?.dialect === "tosca";
+      const form = isTosca
+        ? await call(
+            api.POST("/api/v1/drafts/{id}/form/", { ...byId(session.design.id), body }),
+          ).catch(complain)
+        : null;
+      const patterns = (form?.actions ?? [])
+        .filter((own) => own.operation.op === "pair" && own.operation.target === target)
+        .map((own) => ({
+          label: own.label + (own.chosen ? " ✓" : ""),
+          operation: own.operation as Operation,
+        }));
+      const operation: Operation = { op: "disconnect", source, target };
+      const implicit = edge.kind === "implicit";
+      const why = isTosca ? "The first node that fits" : "Heat orders these itself";
+      const title = implicit ? `${why}: ${edge.label}` : `${source} → ${target}`;
+      setChoices({
+        at,
+        title,
+        items: implicit ? [] : [...patterns, { label: "Disconnect", operation }],
+      });
+    },
+    [session],
+  );
 
   const overlay = (
     <Portal>
@@ -165,7 +187,7 @@ export function ConnectDialog() {
       .flatMap((name) =>
         toExisting(data, source, name).map((own) => ({ ...own, label: `${name}: ${own.label}` })),
       );
-    const waits = (own: { operation: Operation }) => +(own.operation.way === ONLY_WAIT.id);
+    const waits = (own: { operation: Operation }) => +(own.operation.way === data.fallback?.id);
     return [...existing, ...toNew(data, source)].sort((a, b) => waits(a) - waits(b));
   }, [data, session, source]);
   const close = () => session.set({ dialog: null });

@@ -11,6 +11,7 @@ import { CommandPalette, Keyboard, KeysDialog } from "./CommandParts";
 import { ConnectDialog } from "./Connecting";
 import { DeployDialog } from "./DeployDialog";
 import { GraphPane } from "./GraphPane";
+import { CompiledDialog } from "./Lenses";
 import { MergeDialog } from "./MergeDialog";
 import { Problems } from "./Problems";
 import { ProposeDialog } from "./ProposeDialog";
@@ -149,6 +150,7 @@ function Editor() {
       <ConnectDialog />
       <DeployDialog />
       <KeysDialog />
+      <CompiledDialog />
       <Versions />
       <ProposeDialog />
       <MergeDialog />

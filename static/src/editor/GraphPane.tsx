@@ -8,6 +8,7 @@ import { CARD } from "../canvas/scene";
 import { counted, Waiting } from "../ui/parts";
 import { CommandButton } from "./CommandParts";
 import { useConnecting } from "./Connecting";
+import { LensPicker } from "./Lenses";
 import { useEditor, useSession } from "./session";
 
 export const DRAGGED = "application/x-hotplate-operation";
@@ -45,6 +46,7 @@ export function GraphPane() {
   const focused = useEditor((state) => state.focused);
   const epoch = useEditor((state) => state.epoch);
   const stale = useEditor(({ draft }) => draft?.picture.file === template && !draft.picture.graph);
+  const lens = useEditor((state) => state.lens);
   const marks = useMarks();
   const { onPlug, onEdge, offered, overlay } = useConnecting();
 
@@ -92,10 +94,11 @@ export function GraphPane() {
             The text is broken. This is its last good graph.
           </span>
         )}
+        <LensPicker />
       </div>
       {graph ? (
         <Canvas
-          key={`${template}:${epoch}`}
+          key={`${template}:${epoch}:${lens}`}
           handle={session.canvas}
           graph={graph}
           positions={session.state.positions}
@@ -106,7 +109,7 @@ export function GraphPane() {
           onOpen={(file) => session.open(file, [...trail, template])}
           focused={focused}
           stale={stale}
-          {...(session.editable && { onPlace: session.place, onPlug, onEdge, offered })}
+          {...(session.editable && !lens && { onPlace: session.place, onPlug, onEdge, offered })}
         >
           <div className="floating" style={{ right: 8, top: 8 }}>
             <CommandButton name="palette" icon={Search} />
@@ -115,7 +118,9 @@ export function GraphPane() {
           </div>
           {graph.boxes.size === 0 && (
             <Text className="notice" c="dimmed">
-              No resources yet. Pick one on the left, then drag from its arrow to connect the next.
+              {lens
+                ? "There is nothing to draw. If something is wrong, it is listed below."
+                : "Nothing here yet. Pick a type on the left, then drag from its arrow to connect the next."}
             </Text>
           )}
         </Canvas>

@@ -129,7 +129,7 @@ export function Toolbar() {
       <ThemeButton />
       <CommandMenu
         label="More"
-        names={["palette", "versions", "zip", "svg", "png", "discard", "keys"]}
+        names={["palette", "versions", "zip", "csar", "compiled", "svg", "png", "discard", "keys"]}
       />
     </header>
   );

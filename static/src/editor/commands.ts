@@ -22,11 +22,13 @@ export interface Command {
 }
 
 const first = (session: Session) => session.names()[0] ?? "";
+const isHot = (session: Session) => session.state.outline?.dialect !== "tosca";
+const isTosca = (session: Session) => !isHot(session);
 const chosen = (session: Session) =>
   session.state.graph?.boxes.get([...session.state.selected][0] ?? "");
 
 export function available(command: Command, session: Session): boolean {
-  const { size } = session.state.selected;
+  const size = session.state.lens ? 0 : session.state.selected.size;
   const counts = { edit: true, one: size === 1, some: size > 0, several: size > 1 };
   const { needs } = command;
   const met = !needs || (needs === "selection" ? size > 0 : session.editable && counts[needs]);
@@ -47,8 +49,7 @@ export async function renameEntry(session: Session, kind: string, old: string) {
     action: "Rename",
     initial: old,
   });
-  const done = name && (await session.run({ op: "rename", kind, old, new: name }));
-  if (done && kind !== "resource") session.inspect([session.state.subject[0] ?? "", name]);
+  if (name) await session.run({ op: "rename", kind, old, new: name });
 }
 
 function align(session: Session, axis: "x" | "y") {
@@ -65,6 +66,26 @@ const picture = (format: "svg" | "png"): Command => ({
   when: (session) => session.canvas.current !== null,
   run: ({ canvas, design }) =>
     canvas.current && exportPicture(canvas.current.scene, design.name, format),
+});
+
+const gather = (kind: string, label: string, type?: string): Command => ({
+  label,
+  needs: "some",
+  when: isTosca,
+  run: async (session) => {
+    const names = session.names();
+    const name = await ask({ title: `New ${kind}`, label: "Name", action: "Add" });
+    if (name) await session.run({ op: "add_entry", kind, name, names, type });
+  },
+});
+
+const exportAs = (label: string, path: string, when?: Command["when"]): Command => ({
+  label,
+  when,
+  run: async (session) => {
+    await session.settle();
+    download(`/api/v1/drafts/${session.design.id}/${path}/`);
+  },
 });
 
 const view = (name: "graph" | "both" | "text", label: string, key: number): Command => ({
@@ -160,6 +181,7 @@ export const COMMANDS = {
   extract: {
     label: "Extract to a template",
     needs: "some",
+    when: isHot,
     run: async (s) => {
       const names = s.names();
       const name = await ask({
@@ -173,14 +195,18 @@ export const COMMANDS = {
   inline: {
     label: "Inline the template",
     needs: "one",
-    when: (s) => Boolean(chosen(s)?.node.opens) && !chosen(s)?.node.member,
+    when: (s) => isHot(s) && Boolean(chosen(s)?.node.opens) && !chosen(s)?.node.member,
     run: (s) => s.run({ op: "inline_template", name: first(s) }),
   },
   scale: {
     label: "Scale into a group",
     needs: "one",
+    when: isHot,
     run: (s) => s.run({ op: "scale", name: first(s) }),
   },
+  group: gather("group", "Put in a new group"),
+  policy: gather("policy", "Put under a new policy"),
+  defaults: gather("policy", "Give shared values", "hotplate.policies.Defaults"),
   alignLeft: { label: "Align left", needs: "several", run: (s) => align(s, "x") },
   alignTop: { label: "Align top", needs: "several", run: (s) => align(s, "y") },
   fold: {
@@ -220,11 +246,14 @@ export const COMMANDS = {
   both: view("both", "Show the graph and the text", 2),
   text: view("text", "Show the text", 3),
   versions: { label: "Versions", run: (s) => s.set({ dialog: "versions" }) },
-  zip: {
-    label: "Export as a zip",
+  zip: exportAs("Export as a zip", "export"),
+  csar: exportAs("Export as a CSAR, in plain TOSCA", "csar", isTosca),
+  compiled: {
+    label: "Show as HOT",
+    when: isTosca,
     run: async (s) => {
       await s.settle();
-      download(`/api/v1/drafts/${s.design.id}/export/`);
+      s.set({ dialog: "compiled" });
     },
   },
   svg: picture("svg"),

@@ -20,6 +20,8 @@ import type { Positions } from "../canvas/usePlaces";
 import { complain, confirm } from "../ui/dialogs";
 import { type DraftState, type Status, Sync } from "./sync";
 
+export type Lens = "" | "types" | "instances" | "deploy" | "undeploy";
+
 export interface State {
   draft: DraftState | null;
   failure: Error | null;
@@ -34,6 +36,9 @@ export interface State {
   trail: string[];
   file: string;
   target?: number;
+  /** What is drawn in place of the nodes, and the inputs that it is drawn for. */
+  lens: Lens;
+  inputs: Record<string, string>;
   selected: Set<string>;
   /** What the panel shows when no node is selected. Empty for the file as a whole. */
   subject: Path;
@@ -45,7 +50,7 @@ export interface State {
   focused: boolean;
   /** Whether remarks on style are shown beside errors and warnings. */
   notes: boolean;
-  dialog: "deploy" | "propose" | "versions" | "connect" | "keys" | null;
+  dialog: "deploy" | "propose" | "versions" | "connect" | "keys" | "compiled" | null;
   conflicts: Schemas["Conflict"][];
   /** Rises when the saved layout is replaced from outside. */
   epoch: number;
@@ -78,6 +83,8 @@ export class Session {
       trail: [],
       file: template,
       target,
+      lens: "",
+      inputs: {},
       selected: new Set(),
       subject: [],
       origin: "elsewhere",
@@ -111,7 +118,8 @@ export class Session {
   }
 
   where(file = this.state.template) {
-    return { file, target: this.state.target };
+    const { target, lens, inputs } = this.state;
+    return { file, target, ...(lens && { lens, inputs: JSON.stringify(inputs) }) };
   }
 
   /** Parameters for a question about the draft. */
@@ -120,7 +128,7 @@ export class Session {
   }
 
   formKey(revision: number | undefined, file: string, path: Path) {
-    return ["form", this.design.id, revision, file, path, this.state.target];
+    return ["form", this.design.id, revision, path, this.where(file)];
   }
 
   private show(draft: DraftState) {
@@ -169,8 +177,12 @@ export class Session {
   }
 
   inspect(path: Path, origin: State["origin"] = "elsewhere") {
-    if (path.length && path[0] === this.state.outline?.sections.resources)
-      return this.selectNames([String(path[1])], origin);
+    const { outline, lens, graph } = this.state;
+    const same = (other?: Path | null) => JSON.stringify(other) === JSON.stringify(path);
+    if (!lens && path.length && same([...(outline?.nodes ?? []), path.at(-1) ?? ""]))
+      return this.selectNames([String(path.at(-1))], origin);
+    const drawn = lens && [...(graph?.boxes.values() ?? [])].find((box) => same(box.path));
+    if (drawn) return this.select([drawn.id], origin);
     this.set({
       selected: new Set(),
       subject: path,
@@ -179,12 +191,35 @@ export class Session {
     });
   }
 
+  async follow({ file, path }: Schemas["Link"]) {
+    if (file) await this.open(file);
+    if (this.state.lens && path[1] === this.state.outline?.nodes[1]) await this.lookThrough("");
+    this.inspect(path);
+  }
+
+  /** False if the inputs were refused. */
+  async lookThrough(lens: Lens, inputs = this.state.inputs) {
+    const before = { lens: this.state.lens, inputs: this.state.inputs };
+    await this.sync.flush();
+    if (lens !== before.lens) this.set({ graph: null, selected: new Set(), subject: [] });
+    this.set({ lens, inputs });
+    try {
+      await this.sync.look();
+      return true;
+    } catch (error) {
+      complain(error);
+      this.set({ ...before, ...(lens !== before.lens && { inputs: {} }) });
+      await this.sync.look().catch(complain);
+      return false;
+    }
+  }
+
   async open(file: string, trail: string[] = []) {
     const { draft, template } = this.state;
     const role = draft?.picture.files.find((own) => own.path === file)?.role;
     this.set({ file, subject: [], selected: new Set() });
     if (role !== "template" || file === template) return;
-    this.set({ template: file, trail, graph: null, outline: null });
+    this.set({ template: file, trail, graph: null, outline: null, lens: "", inputs: {} });
     await this.sync.look().catch(complain);
   }
 
@@ -223,7 +258,9 @@ export class Session {
         typeof steps === "function" ? steps : () => [{ file, ...steps }],
         confirmed,
       );
+      if (state.select.length && this.state.lens) await this.lookThrough("");
       if (state.select.length) this.selectNames(state.select);
+      else if (state.added.length) this.inspect(state.added);
       return state;
     } catch (error) {
       if (error instanceof ApiError && error.body.code === "confirm") {

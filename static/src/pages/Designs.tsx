@@ -27,7 +27,13 @@ import { withSecrets } from "../ui/secrets";
 import { useFrameProject } from "./Frame";
 import { PAGE, Pager } from "./Pager";
 
-type Source = { uploads?: Upload[]; text?: string; example?: string; name?: string };
+type Source = {
+  uploads?: Upload[];
+  text?: string;
+  example?: string;
+  name?: string;
+  dialect?: "hot" | "tosca";
+};
 
 function Start({ project }: { project: number }) {
   const navigate = useNavigate();
@@ -52,9 +58,9 @@ function Start({ project }: { project: number }) {
     { quiet: true, onSuccess: (made) => made && navigate(`/designs/${made.id}`) },
   );
   const bring = (uploads: Upload[]) => uploads.length > 0 && create.mutate({ uploads });
-  const blank = async () => {
+  const blank = async (dialect: Source["dialect"]) => {
     const name = await ask({ title: "New design", label: "Name", action: "Create" });
-    if (name) create.mutate({ name });
+    if (name) create.mutate({ name, dialect });
   };
   const hover = (event: React.DragEvent) => {
     event.preventDefault();
@@ -71,7 +77,7 @@ function Start({ project }: { project: number }) {
         onDragLeave={hover}
         onDrop={hover}
       >
-        <Text fw={600}>Drop templates, a folder or a zip here</Text>
+        <Text fw={600}>Drop templates, a folder, a zip or a CSAR here</Text>
         <Hint>They open as they are. Comments, order and formatting stay.</Hint>
         <Group justify="center" mt="md" gap="xs">
           <Button
@@ -95,13 +101,16 @@ function Start({ project }: { project: number }) {
           >
             Paste
           </Button>
-          <Button variant="default" leftSection={<Plus size={16} />} onClick={blank}>
-            Start empty
+          <Button variant="default" leftSection={<Plus size={16} />} onClick={() => blank("hot")}>
+            Start empty HOT
+          </Button>
+          <Button variant="default" leftSection={<Plus size={16} />} onClick={() => blank("tosca")}>
+            Start empty TOSCA
           </Button>
         </Group>
       </section>
       {pasted === null && <Failure error={create.error} />}
-      <SimpleGrid cols={{ base: 1, sm: 3 }}>
+      <SimpleGrid cols={{ base: 1, sm: 2, md: 3 }}>
         {examples?.map((own) => (
           <Card
             key={own.id}

@@ -19,6 +19,7 @@ import { ImportStack } from "../deploy/ImportStack";
 import { confirm } from "../ui/dialogs";
 import { Failure, Hint, when } from "../ui/parts";
 import { useFrameProject } from "./Frame";
+import { MachinesForm, PublicKey } from "./Machines";
 
 type Target = Schemas["Target"];
 const testTarget = (id: number) => call(api.POST("/api/v1/targets/{id}/test/", byId(id)));
@@ -101,19 +102,28 @@ function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
   const test = useAction(() => testTarget(target.id));
   const refresh = useAction(() => call(api.POST("/api/v1/targets/{id}/refresh/", byId(target.id))));
   const remove = useAction(() => call(api.DELETE("/api/v1/targets/{id}/", byId(target.id))));
+  const isCloud = target.kind === "openstack";
   const button = { size: "xs", variant: "default" } as const;
   return (
     <>
-      <Hint>{[target.auth_url, target.region, target.interface].filter(Boolean).join(" · ")}</Hint>
+      {isCloud ? (
+        <Hint>
+          {[target.auth_url, target.region, target.interface].filter(Boolean).join(" · ")}
+        </Hint>
+      ) : (
+        <PublicKey target={target} />
+      )}
       {target.problem ? (
         <Alert color="red" my="xs">
           {target.problem}
         </Alert>
       ) : (
         <Text size="sm" my="xs">
-          {target.checked
-            ? `Stacks can be created. Flavors, images and quotas are as of ${when(target.checked)}.`
-            : "Not tested yet."}
+          {target.checked && !isCloud
+            ? `Every machine answered, ${when(target.checked)}.`
+            : target.checked
+              ? `Stacks can be created. Flavors, images and quotas are as of ${when(target.checked)}.`
+              : "Not tested yet."}
         </Text>
       )}
       <Group gap="xs">
@@ -122,8 +132,8 @@ function Cloud({ target, onEdit }: { target: Target; onEdit(): void }) {
             Test
           </Button>
         )}
-        {deployer && <ImportStack target={target.id} />}
-        {editor && (
+        {deployer && isCloud && <ImportStack target={target.id} />}
+        {editor && isCloud && (
           <Button {...button} loading={refresh.isPending} onClick={() => refresh.mutate(undefined)}>
             Refresh
           </Button>
@@ -170,21 +180,31 @@ function Protection({ target }: { target: Target }) {
 export function Targets() {
   const project = useFrameProject().id;
   const admin = useMay("admin", project);
-  const [editing, setEditing] = useState<Target | "new" | null>(null);
+  const [editing, setEditing] = useState<Target | "openstack" | "ssh" | null>(null);
+  const [kind, target] =
+    typeof editing === "string" ? [editing] : [editing?.kind, editing ?? undefined];
+  const Fields = kind === "ssh" ? MachinesForm : Form;
   return (
     <Stack>
       <Group justify="space-between">
         <Title order={1} size="h2">
           Targets
         </Title>
-        {admin && <Button onClick={() => setEditing("new")}>Add a cloud</Button>}
+        {admin && (
+          <Group gap="xs">
+            <Button variant="default" onClick={() => setEditing("ssh")}>
+              Add machines
+            </Button>
+            <Button onClick={() => setEditing("openstack")}>Add a cloud</Button>
+          </Group>
+        )}
       </Group>
       {useTargets(project).map((target) => (
         <Card key={target.id} withBorder>
           <Title order={2} size="h4">
             {target.name}
           </Title>
-          {target.kind === "openstack" ? (
+          {target.kind !== "rehearsal" ? (
             <Cloud target={target} onEdit={() => setEditing(target)} />
           ) : (
             <Text size="sm">
@@ -195,19 +215,13 @@ export function Targets() {
         </Card>
       ))}
       <Modal
-        title="OpenStack cloud"
+        title={kind === "ssh" ? "Machines over SSH" : "OpenStack cloud"}
         opened={editing !== null}
         onClose={() => setEditing(null)}
         closeOnClickOutside={false}
-        size="lg"
+        size={kind === "ssh" ? 840 : "lg"}
       >
-        {editing && (
-          <Form
-            project={project}
-            target={editing === "new" ? undefined : editing}
-            onDone={() => setEditing(null)}
-          />
-        )}
+        {editing && <Fields project={project} target={target} onDone={() => setEditing(null)} />}
       </Modal>
     </Stack>
   );

@@ -5,7 +5,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from designer.engine.hot.merging import Choice, Merge, Tree
+from designer.engine.merging import Choice, Merge, Tree
 from designer.engine.source import lines
 from tests.support.designs import as_files, bundle, edited, hot, meaning
 

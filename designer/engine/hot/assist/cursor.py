@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from designer.engine.hot import references
 from designer.engine.hot.assist import help, palette
@@ -15,61 +14,25 @@ from designer.engine.hot.edits.context import Context
 from designer.engine.hot.mentions import mentions
 from designer.engine.hot.stack import Stack
 from designer.engine.hot.values import NOUNS
+from designer.engine.model.views import Completion, Hint
 from designer.engine.source import bundle, spans
 from designer.engine.source.files import Splice
+from designer.engine.source.indentation import KEY, path_before
 from designer.engine.source.tree import Node, child, entries, path_at, string
-
-_KEY = re.compile(r"""( *)((?:- +)*)(?:["']?([^\s#"'{\[][^#"']*?)["']?:(?: |$))?""")
-
-
-class Completion(NamedTuple):
-    label: str
-    detail: str = ""
-    insert: str = ""
-
-
-class Hint(NamedTuple):
-    title: str
-    text: str
-    file: str = ""
-    line: int = 0
-    """Where the name under the cursor is defined."""
-
-
-def _path_by_indentation(text: str, offset: int) -> list[str | int]:
-    """From the lines above, since the text seldom parses while a word is half typed."""
-    path: list[str | int] = []
-    limit = None
-    lines = text[:offset].split("\n")
-    for line in reversed(lines):
-        match = _KEY.match(line)
-        if match is None or (limit is not None and (not line.strip() or line.lstrip()[0] == "#")):
-            continue
-        indent, column = len(match[1]), len(match[1] + match[2])
-        if match[3] and (limit is None or column < limit):
-            path.insert(0, match[3])
-            limit = column
-        limit = column if limit is None else limit
-        if match[2] and indent + 1 < limit:
-            path.insert(0, 0)
-            limit = indent + 1
-        if limit == 0:
-            break
-    return path
 
 
 def complete(context: Context, offset: int, paths: Iterable[str]) -> tuple[int, list[Completion]]:
     """Where the word starts, and what may stand there."""
     file = context.workspace.get(context.file)
     text = file.text if file else ""
-    start, path = spans.line_start(text, offset), _path_by_indentation(text, offset)
+    start, path = spans.line_start(text, offset), path_before(text, offset)
     before = text[start:offset]
     word = re.split(r"[\s,\[\]{}\"']", before[-200:])[-1]
     stack = _stack_without_line(context, text, offset)
     if stack and (names := _names(stack, before[-400:], path, word)) is not None:
         return offset - len(word), names
     slot = Schema(context.analysis, stack).at(path)
-    in_value = bool((match := _KEY.match(before)) and match[3])
+    in_value = bool((match := KEY.match(before)) and match[3])
     if (
         stack
         and in_value

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import textwrap
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 from designer.engine.hot.assist import help
 from designer.engine.hot.assist.schema import Schema, Slot
@@ -13,6 +11,7 @@ from designer.engine.hot.constraints import describe
 from designer.engine.hot.edits.context import Context
 from designer.engine.hot.edits.links import targets_at
 from designer.engine.hot.stack import Stack
+from designer.engine.model.views import FormField
 from designer.engine.source import bundle, spans
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import (
@@ -28,7 +27,6 @@ from designer.engine.source.tree import (
     plain,
 )
 
-Mode = Literal["unset", "literal", "parameter", "reference", "attribute", "expression"]
 _MOST_FIELDS = 1500
 _MOST_SHOWN = 60
 _USUAL = {
@@ -37,35 +35,6 @@ _USUAL = {
     *("remote_ip_prefix", "count", "properties", "config", "cloud_config", "policies", "port_id"),
     *("external_gateway_info", "public_key", "default", "label", "parameters", "min", "max"),
 }
-
-
-@dataclass
-class FormField:
-    path: list[str | int]
-    name: str
-    kind: str
-    mode: Mode
-    help: str = ""
-    required: bool = False
-    usual: bool = False
-    """Worth showing even while it is not set."""
-    update: str = ""
-    constraints: list[str] = field(default_factory=list)
-    choices: list[Any] = field(default_factory=list)
-    suggestions: list[str] = field(default_factory=list)
-    refers_to: list[str] = field(default_factory=list)
-    """The resources that it makes sense to refer to."""
-    calls: bool = False
-    default: Any = None
-    value: Any = None
-    text: str = ""
-    line: int = 0
-    end_line: int = 0
-    children: list[FormField] | None = None
-    free: bool = False
-    """A map that takes any keys."""
-    blank: Any = None
-    """A new item, for a list."""
 
 
 class Forms:
@@ -79,7 +48,7 @@ class Forms:
     def at(self, path: Path) -> FormField:
         form = self._build(self.schema.at(path), list(path), child(self.document.root, *path))
         if len(path) == 2 and (pair := entries(child(self.document.root, path[0])).get(form.name)):
-            form.line = self.document.lines.position(self.document.span(pair.key)[0])[0]
+            form.line, form.entity = self.document.line(pair.key), str(path[0]).lower()[:-1]
         resource = self.stack.resources.get(str(path[1])) if self.stack and len(path) == 2 else None
         if resource and resource.header.type and path[0] == "resources":
             form.help = help.for_type(resource.header.type.name)
@@ -141,8 +110,7 @@ class Forms:
             document.lines.position(end)[0],
         )
         if len(form.path) > 1 or isinstance(node, Scalar):
-            margin = " " * spans.column(document.text, start) if spans.is_block(node) else ""
-            form.text = textwrap.dedent(margin + document.text[start:end])
+            form.text = spans.text_of(document, node)
         function = self._call(node) if len(form.path) > 1 else ""
         argument: Any = plain(child(node, function)) if function else None
         simple = {"get_param": "parameter", "get_resource": "reference"}.get(function)

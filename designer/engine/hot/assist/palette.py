@@ -3,22 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from designer.engine.hot import catalogue, references
 from designer.engine.hot.assist import help
 from designer.engine.hot.categories import category
 from designer.engine.hot.check import Analysis
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES
+from designer.engine.model.views import Entry
 from designer.engine.source.tree import child, string
-
-
-class Entry(NamedTuple):
-    type: str
-    category: str
-    help: str
-    everyday: bool = False
-    is_file: bool = False
 
 
 def entries(analysis: Analysis, paths: Iterable[str]) -> list[Entry]:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
-from typing import Any
 
 from designer.engine.hot.check import Analysis
-from designer.engine.hot.compare.renames import Renames
 from designer.engine.hot.compare.stacks import Walk
 from designer.engine.hot.compare.terms import Frame
 from designer.engine.model.changes import Comparison, EntryChange, gravity
-from designer.engine.model.diagnostics import Diagnostic
+from designer.engine.model.renames import Renames
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import Node, entries, plain
 
@@ -51,18 +48,4 @@ def _named(root: Node | None) -> dict[str, Node]:
             found |= {f"{section}.{name}": own.value for name, own in entries(pair.value).items()}
         elif section.lower() != "resources":
             found[section] = pair.value
-    return found
-
-
-def only_in(these: Analysis, those: Analysis) -> list[Diagnostic]:
-    """The errors and warnings that one side has and the other lacks, wherever their lines went."""
-
-    def key(own: Diagnostic) -> Any:
-        return own.rule, own.message, own.node
-
-    others, found = Counter(map(key, those.diagnostics)), []
-    for own in these.diagnostics:
-        others[key(own)] -= 1
-        if others[key(own)] < 0 and own.severity != "info":
-            found.append(own)
     return found

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import textwrap
 from functools import cached_property
 from typing import Any
 
@@ -59,10 +58,7 @@ class Side:
     def text(self, node: Node | None) -> str:
         if node is None:
             return ""
-        document = self.frame.template.source.document
-        start, end = document.span(node)
-        margin = " " * spans.column(document.text, start) if spans.is_block(node) else ""
-        return textwrap.dedent(margin + document.text[start : min(end, start + _LONGEST)])
+        return spans.text_of(self.frame.template.source.document, node)[:_LONGEST]
 
     def shown(self, name: str) -> str:
         """The value, if it is known and not hidden. Otherwise the text."""

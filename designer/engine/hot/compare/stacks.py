@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from designer.engine.hot.compare import effects, renames
+from designer.engine.hot.compare import effects
 from designer.engine.hot.compare.differences import MAYBE, YES, Fate, Fates
 from designer.engine.hot.compare.losses import Losses
-from designer.engine.hot.compare.renames import Renames
 from designer.engine.hot.compare.sides import Side
 from designer.engine.hot.compare.terms import Frame
 from designer.engine.hot.compare.updates import Update
 from designer.engine.hot.resources import Resource
+from designer.engine.model import renames
 from designer.engine.model.changes import Change, Effect
 from designer.engine.model.graph import layers
+from designer.engine.model.renames import Renames
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import plain
 
@@ -30,7 +31,8 @@ class Walk:
         self._room -= len(after) + len(new.template.parameters) + len(new.template.outputs)
         if self._room < 0:
             raise InputError(f"A comparison follows at most {MOST_RESOURCES:,} nested entries.")
-        renamed = renames.between(old.template, new.template, self._renamed)
+        known = self._renamed.get(new.template.path, {})
+        renamed = renames.between(old.template.resources, new.template.resources, known)
         moved = {name: was for was, name in renamed.items()}
         waves, _ = layers(new.stack.possible_needs)
         order = [name for wave in waves for name in wave if isinstance(name, str)]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from designer.engine.hot.edits.context import Context, snake
+from designer.engine.hot.edits.context import Context
+from designer.engine.model.words import snake
 from designer.engine.source import bundle
 from designer.engine.source.limits import InputError
 

@@ -1,9 +1,8 @@
-"""What an operation works on, and what it reports besides its splices."""
+"""A HOT template in the course of an operation."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
 from designer.engine.hot import keywords, template
@@ -12,57 +11,29 @@ from designer.engine.hot.check import Analysis, check
 from designer.engine.hot.cloud import Cloud
 from designer.engine.hot.stack import Stack
 from designer.engine.hot.template import Template
-from designer.engine.source.editor import Editor, Workspace
+from designer.engine.model.context import Editing
+from designer.engine.model.words import unique
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import Path
 
 
-class Context:
-    def __init__(
-        self,
-        workspace: Workspace,
-        root: str,
-        environments: Sequence[str],
-        file: str,
-        cloud: Cloud | None = None,
-        all_environments: Sequence[str] = (),
-    ) -> None:
-        self.workspace = workspace
-        self.root = root
-        self.environments = environments
-        self.all_environments = list(dict.fromkeys([*environments, *all_environments]))
-        """Those that are not switched on follow a rename too."""
-        self.file = file
-        self.cloud = cloud
-        self.select: list[str] = []
-        self.renamed: dict[str, str] = {}
-        self.metadata: dict[str, Any] = {}
-        self.deployed = False
-        self._checked: tuple[int, Analysis, Stack | None] | None = None
+class Context(Editing[Analysis]):
+    cloud: Cloud | None
+    _stack: tuple[Analysis, Stack | None] | None = None
 
-    @property
-    def editor(self) -> Editor:
-        return self.workspace.edit(self.file)
+    def check(self) -> Analysis:
+        return check(self.workspace, self.root, self.environments, cloud=self.cloud)
 
     @property
     def template(self) -> Template:
         self.editor.document  # noqa: B018 - raises with the file and line if the text is broken
         return template.load(self.workspace, self.file)
 
-    def _check(self) -> tuple[int, Analysis, Stack | None]:
-        step = len(self.workspace.splices)
-        if self._checked is None or self._checked[0] != step:
-            analysis = check(self.workspace, self.root, self.environments, cloud=self.cloud)
-            self._checked = step, analysis, analysis.stack_of(self.file)
-        return self._checked
-
-    @property
-    def analysis(self) -> Analysis:
-        return self._check()[1]
-
     @property
     def stack(self) -> Stack:
-        stack = self._check()[2]
+        if self._stack is None or self._stack[0] is not self.analysis:
+            self._stack = self.analysis, self.analysis.stack_of(self.file)
+        stack = self._stack[1]
         if stack is None:
             raise InputError(f"{self.template.path} is not a template.")
         return stack
@@ -85,20 +56,12 @@ class Context:
             self.workspace.confirm(f"{reason} needs template version {date}, which will be set.")
             self.editor.set([HOT_KEY], date)
 
-    def warn_recreated(self, names: Sequence[str], cause: str) -> None:
-        if self.deployed and names:
-            self.workspace.confirm(
-                f"This design is deployed. {cause} makes Heat delete {', '.join(names[:8])} "
-                "and create it again, and any data in it is lost."
-            )
-
     def fresh_name(self, wanted: str, also_taken: Collection[str] = ()) -> str:
         taken = {*self.template.resources, *self.template.parameters, *also_taken}
         return unique(wanted, taken)
 
     def check_new_name(self, name: str, section: str) -> None:
-        if not name.strip() or "/" in name or not name.isprintable():
-            raise InputError("A name cannot be empty, or hold a slash or a control character.")
+        self.need_usable(name)
         shared = section in ("resources", "parameters")
         for own in ("resources", "parameters") if shared else (section,):
             if name in getattr(self.template, own):
@@ -138,17 +101,3 @@ class Context:
 
 def _size(value: Any) -> int:
     return len(value) if isinstance(value, dict | list) else 0
-
-
-def unique(wanted: str, taken: Collection[str]) -> str:
-    if wanted not in taken:
-        return wanted
-    stem, number = re.sub(r"_\d+$", "", wanted), 2
-    while f"{stem}_{number}" in taken:
-        number += 1
-    return f"{stem}_{number}"
-
-
-def snake(text: str) -> str:
-    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", text).lower()
-    return re.sub(r"\W+", "_", words).strip("_") or "value"

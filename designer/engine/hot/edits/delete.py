@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from designer.engine.hot.edits.context import Context
 from designer.engine.hot.edits.rename import SECTIONS
 from designer.engine.hot.mentions import Mention, Steps, mentions_of
-from designer.engine.hot.values import listing
+from designer.engine.model.words import listing
 from designer.engine.source.limits import InputError
 
 

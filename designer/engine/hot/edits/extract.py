@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from designer.engine.hot.edits.context import Context, snake, unique
+from designer.engine.hot.edits.context import Context
 from designer.engine.hot.edits.moving import (
     Scratch,
     depends_on,
@@ -15,8 +15,8 @@ from designer.engine.hot.edits.moving import (
 )
 from designer.engine.hot.mentions import Mention, mentions, mentions_of
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES
-from designer.engine.hot.values import listing
 from designer.engine.model.graph import cycles
+from designer.engine.model.words import listing, snake, unique
 from designer.engine.source import bundle
 from designer.engine.source.files import Splice
 from designer.engine.source.limits import InputError

@@ -29,6 +29,7 @@ def rename(context: Context, old: str, new: str, kind: str = "resource") -> None
         context.warn_recreated([old], "A new name")
         context.renamed[old] = new
         context.select = [new]
+    context.added = [getattr(template.words, section), new]
     rewrites: Rewrites = defaultdict(list)
     declared = child(template.root, getattr(template.words, section))
     # A repeated key is renamed too, or the definition that was lost would come back.

@@ -6,7 +6,7 @@ from typing import Any
 
 from designer.engine.hot.edits.context import Context
 from designer.engine.hot.mentions import mentions_of
-from designer.engine.hot.values import listing
+from designer.engine.model.words import listing
 from designer.engine.source import spans
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import entries

@@ -6,19 +6,15 @@ import re
 from typing import Any
 
 from designer.engine.hot import references
-from designer.engine.hot.edits.context import Context, snake
+from designer.engine.hot.edits.context import Context
 from designer.engine.hot.mentions import mentions
-from designer.engine.source import bundle, documents, render
-from designer.engine.source.files import Splice
+from designer.engine.model.context import ABSENT, typed
+from designer.engine.model.words import snake
+from designer.engine.source import bundle
 from designer.engine.source.limits import InputError
-from designer.engine.source.tree import Map, Path, plain
+from designer.engine.source.tree import Path, plain
 
-ABSENT: Any = object()
 _TYPES = {bool: "boolean", int: "number", float: "number", str: "string"}
-
-
-def splice(context: Context, start: int, end: int, text: str) -> None:
-    context.workspace.apply([Splice(context.file, start, end, text)])
 
 
 def set_value(
@@ -33,7 +29,7 @@ def set_value(
     if not path:
         raise InputError("The path is empty.")
     if yaml is not None:
-        value = _parse(yaml)
+        value = typed(yaml)
     elif parameter or reference or attribute:
         hot = context.template.version.is_hot
         calls = {"get_param": parameter, "get_resource": reference, "get_attr": attribute}
@@ -42,16 +38,6 @@ def set_value(
     if value is ABSENT:
         raise InputError("Give one of value, yaml, parameter, reference and attribute.")
     context.put(path, value)
-
-
-def _parse(text: str) -> Any:
-    """A block that the user typed is kept as typed."""
-    root = documents.parse_whole(text).root
-    block = isinstance(root, Map) and not root.flow and not root.part.anchors
-    if block and "\n" in text.strip() and not text.startswith((" ", "-", "%")):
-        body = text.rstrip("\n")
-        return render.Verbatim(body, plain(documents.parse_whole(body + "\n").root))
-    return plain(root)
 
 
 def unset(context: Context, path: Path) -> None:
@@ -71,6 +57,7 @@ def add_entry(context: Context, kind: str, name: str) -> None:
     if kind == "condition":
         context.need_version("2016-10-14", "A condition")
     context.put([kind + "s", name], starters[kind])
+    context.added = [kind + "s", name]
 
 
 def extract_parameter(context: Context, path: Path, name: str | None = None) -> None:

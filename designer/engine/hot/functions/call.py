@@ -6,8 +6,9 @@ from collections.abc import Collection
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from designer.engine.hot import codes
-from designer.engine.hot.values import NOUNS, is_late, listing, may_be, noun
+from designer.engine.hot.values import NOUNS, is_late, may_be, noun
 from designer.engine.model.diagnostics import Severity
+from designer.engine.model.words import listing
 from designer.engine.source.tree import Map, Node, Pair, Seq, child
 
 if TYPE_CHECKING:

@@ -6,8 +6,9 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from designer.engine.hot.rules.hooks import on_stack
-from designer.engine.hot.values import listing, maps, resource_of
+from designer.engine.hot.values import maps, resource_of
 from designer.engine.model.diagnostics import rule
+from designer.engine.model.words import listing
 from designer.engine.source import documents
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import plain

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from designer.engine.hot.rules.hooks import on_stack
-from designer.engine.hot.values import listing
 from designer.engine.model.diagnostics import rule
+from designer.engine.model.words import listing
 
 if TYPE_CHECKING:
     from designer.engine.hot.stack import Stack

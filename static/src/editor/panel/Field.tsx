@@ -23,8 +23,8 @@ const UPDATES: Record<string, string> = {
 };
 
 const isContainer = (field: FormField) => field.kind === "map" || field.kind === "list";
-const labelOf = ({ path }: FormField) =>
-  path.slice(path[2] === "properties" ? 3 : path.length > 2 ? 2 : 0).join(".");
+const labelOf = ({ label, path }: FormField) =>
+  label || path.slice(path[2] === "properties" ? 3 : path.length > 2 ? 2 : 0).join(".");
 
 function useWrite() {
   const [session, file] = [useSession(), useContext(FormFile)];
@@ -35,11 +35,17 @@ function useWrite() {
 export function Field({ field }: { field: FormField }) {
   const session = useSession();
   const write = useWrite();
+  const isTosca = session.state.outline?.dialect === "tosca";
   const [wanted, setWanted] = useState("");
   const mode =
     wanted ||
     (field.mode !== "unset" ? field.mode : field.refers_to.length ? "reference" : "literal");
-  const [modeName, Input] = MODES[mode] ?? ["", Literal];
+  const named = (title: string) => (isTosca && title === "Parameter" ? "Input" : title);
+  const [title, Input] = MODES[mode] ?? ["", Literal];
+  const [modeName, extracting] = [
+    named(title),
+    `Extract to ${isTosca ? "an input" : "a parameter"}`,
+  ];
   const [label, inList] = [labelOf(field), typeof field.path.at(-1) === "number"];
   const commit = async (value: Partial<Operation> | null) => {
     const done = await write(field.path, value);
@@ -48,10 +54,10 @@ export function Field({ field }: { field: FormField }) {
   };
   const extract = async () => {
     const name = await ask({
-      title: "Extract to a parameter",
+      title: extracting,
       label: "Name",
       action: "Extract",
-      initial: `${field.path[1]}_${field.name}`,
+      initial: `${field.path[isTosca ? 2 : 1]}_${field.name}`,
     });
     if (name) await session.run({ op: "extract_parameter", path: field.path, name });
   };
@@ -92,14 +98,15 @@ export function Field({ field }: { field: FormField }) {
           <Menu.Dropdown>
             {Object.entries(MODES)
               .filter(([name]) => field.calls || name === "literal" || name === "expression")
+              .filter(([name]) => !(isTosca && name === "reference"))
               .map(([name, [title]]) => (
                 <Menu.Item key={name} onClick={() => setWanted(name)}>
-                  {title}
+                  {named(title)}
                 </Menu.Item>
               ))}
             {field.mode !== "unset" && <Menu.Divider />}
             {field.calls && field.mode === "literal" && (
-              <Menu.Item onClick={extract}>Extract to a parameter</Menu.Item>
+              <Menu.Item onClick={extract}>{extracting}</Menu.Item>
             )}
             {field.mode !== "unset" && <Menu.Item onClick={() => commit(null)}>Remove</Menu.Item>}
           </Menu.Dropdown>
@@ -110,11 +117,14 @@ export function Field({ field }: { field: FormField }) {
           <Children field={field} />
         </div>
       ) : (
-        <Input field={field} label={label} write={commit} />
+        <fieldset disabled={field.fixed} className="bare">
+          <Input field={field} label={label} write={commit} />
+        </fieldset>
       )}
-      {(field.help || field.constraints.length > 0) && (
+      {(field.help || field.origin || field.constraints.length > 0) && (
         <Hint>
-          {field.help} {field.constraints.map((own) => `Must be ${own}.`).join(" ")}
+          <b>{field.origin}</b> {field.help}{" "}
+          {field.constraints.map((own) => `Must be ${own}.`).join(" ")}
         </Hint>
       )}
     </div>
@@ -135,12 +145,12 @@ export function Children({ field, skip = [] }: { field: FormField; skip?: string
     if (!field.free) return write(field.path, { value: {} });
     const key = await ask({ title: `Add to ${field.name}`, label: "Key", action: "Add" });
     if (key && !all.some((own) => own.name === key))
-      await write([...field.path, key], { value: "" });
+      await write([...field.path, key], { value: field.blank ?? "" });
   };
   return (
     <Stack gap={10}>
       {all.filter(isShown).map((own) => (
-        <Field key={own.name} field={own} />
+        <Field key={own.path.join()} field={own} />
       ))}
       {rest.length > 0 && (
         <NativeSelect

@@ -7,6 +7,7 @@ import { ProblemRow } from "../Problems";
 import { useEditor, useSession } from "../session";
 import { DesignDetails } from "./DesignDetails";
 import { Children, FormFile } from "./Field";
+import { Choices, Facts, Related } from "./Related";
 import { type FormField, useForm } from "./useForm";
 
 const ACTIONS: CommandName[] = [
@@ -18,6 +19,9 @@ const ACTIONS: CommandName[] = [
   "extract",
   "inline",
   "scale",
+  "group",
+  "policy",
+  "defaults",
   "alignLeft",
   "alignTop",
   "fold",
@@ -49,10 +53,7 @@ function Head({
 
 /** Greys out every control for someone who may only look. */
 const Fields = ({ children }: { children: ReactNode }) => (
-  <fieldset
-    disabled={!useSession().editable}
-    style={{ border: 0, padding: 0, margin: 0, minWidth: 0 }}
-  >
+  <fieldset disabled={!useSession().editable} className="bare">
     <Stack gap="sm">{children}</Stack>
   </fieldset>
 );
@@ -79,38 +80,47 @@ function Resource({ form }: { form: FormField }) {
         </div>
       )}
       <Fields>
+        <Choices form={form} />
         {plain && <Children field={plain} />}
-        <Divider label="Resource" />
+        <Divider label={picture?.outline?.dialect === "tosca" ? "Node" : "Resource"} />
         <Children field={form} skip={plain ? [plain.name] : []} />
       </Fields>
+      <Related form={form} />
     </>
   );
 }
 
 function Entry({ form }: { form: FormField }) {
   const session = useSession();
-  const kind = String(form.path[0]).toLowerCase().slice(0, -1);
+  const kind = form.entity;
+  const detail = form.path[1] === "inputs" ? "input" : kind.replace("_", " ");
   const remove = async () =>
     (await session.run({ op: "delete", kind, names: [form.name] })) && session.inspect([]);
   return (
     <>
-      <Head title={form.name} detail={kind}>
-        {session.editable && (
+      <Head title={form.name} detail={detail}>
+        {session.editable && !form.fixed && (
           <CommandMenu label="Actions" names={[]}>
             <Menu.Item onClick={() => renameEntry(session, kind, form.name)}>Rename</Menu.Item>
             <Menu.Item onClick={remove}>Delete</Menu.Item>
           </CommandMenu>
         )}
       </Head>
-      <Fields>
-        <Children
-          field={
-            kind === "condition"
-              ? { ...form, kind: "map", free: false, children: [{ ...form, mode: "expression" }] }
-              : form
-          }
-        />
-      </Fields>
+      {form.help && <Text size="sm">{form.help}</Text>}
+      {form.fixed ? (
+        <Facts form={form} />
+      ) : (
+        <Fields>
+          <Children
+            field={
+              kind === "condition"
+                ? { ...form, kind: "map", free: false, children: [{ ...form, mode: "expression" }] }
+                : form
+            }
+          />
+        </Fields>
+      )}
+      <Related form={form} />
     </>
   );
 }
@@ -118,13 +128,13 @@ function Entry({ form }: { form: FormField }) {
 function Content() {
   const { form, file, identity, error } = useForm();
   const count = useEditor((state) => state.selected.size);
-  const resources = useEditor((state) => state.outline?.sections.resources);
+  const isTosca = useEditor((state) => state.outline?.dialect === "tosca");
   const isTemplate = useEditor((state) => state.template === file);
   if (count > 1) {
     return (
       <Head
-        title={counted(count, "resource")}
-        detail="Copy, align or delete them, or extract them to a template."
+        title={counted(count, isTosca ? "node" : "resource")}
+        detail={`Copy, align or delete them, or ${isTosca ? "group them" : "extract them to a template"}.`}
       >
         <CommandMenu label="Actions" names={ACTIONS} />
       </Head>
@@ -142,10 +152,13 @@ function Content() {
               <Divider />
             </>
           )}
-          <Head title={isTemplate ? "Template" : "Environment"} detail={file} />
+          <Head
+            title={isTemplate ? "Template" : isTosca ? "Settings" : "Environment"}
+            detail={file}
+          />
           <Children field={form} />
         </Fields>
-      ) : form.path[0] === resources ? (
+      ) : form.entity === "resource" ? (
         <Resource form={form} />
       ) : (
         <Entry form={form} />

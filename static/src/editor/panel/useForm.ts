@@ -7,7 +7,7 @@ export type FormField = Schemas["FormField"];
 
 function pathOf({ selected, graph, outline, subject }: State): Path {
   const box = selected.size === 1 ? graph?.boxes.get([...selected][0] ?? "") : undefined;
-  return box && outline ? [outline.sections.resources ?? "", box.node.name] : subject;
+  return box && outline ? (box.path ?? [...outline.nodes, box.node.name]) : subject;
 }
 
 /** The form of whatever is selected. `current` is false while an older one is still shown. */
@@ -15,7 +15,7 @@ export function useForm() {
   const session = useSession();
   const path = useEditor(useShallow(pathOf));
   const revision = useEditor((state) => state.draft?.revision);
-  useEditor((state) => state.target);
+  useEditor(useShallow(({ target, lens, inputs }) => [target, lens, inputs]));
   const file = useEditor(({ draft, file, template }) =>
     draft?.picture.files.some((own) => own.path === file && own.role === "environment")
       ? file

@@ -31,8 +31,14 @@ function Entry(props: { title: string; help: string; category: string; operation
 export function Palette() {
   const session = useSession();
   const [search, setSearch] = useState("");
-  const key = useEditor(({ draft, template, target }) =>
-    JSON.stringify([draft?.picture.files, draft?.picture.environments, template, target]),
+  const key = useEditor(({ draft, template, target, outline }) =>
+    JSON.stringify([
+      draft?.picture.files,
+      draft?.picture.environments,
+      template,
+      target,
+      outline?.dialect === "tosca" && draft?.revision,
+    ]),
   );
   const { data } = useQuery({
     queryKey: ["palette", session.design.id, key],

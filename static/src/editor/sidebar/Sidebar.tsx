@@ -7,48 +7,46 @@ import { useEditor, useSession } from "../session";
 import { Files } from "./Files";
 import { Palette } from "./Palette";
 
-const EMPTY = {
-  parameters: "Values that are asked for when deploying.",
-  conditions: "Tests that switch resources on and off.",
-  outputs: "What the stack reports once it is built.",
-};
-
 function Outline() {
   const session = useSession();
   const outline = useEditor((state) => state.outline);
-  const subject = useEditor((state) => state.subject);
-  if (!outline) return null;
+  const subject = useEditor((state) => state.subject.join("\n"));
+  const ofTypes = useEditor((state) => state.lens === "types");
+  // Rarer kinds of type are offered where types are drawn.
+  const shown = outline?.sections.filter(
+    (own) => own.help || own.entries.length || ofTypes || /^(node|data)_/.test(own.entity),
+  );
   return (
     <div className="scroll">
-      {(["parameters", "conditions", "outputs"] as const).map((section) => {
-        const [kind, key] = [section.slice(0, -1), outline.sections[section] ?? section];
+      {shown?.map(({ title, entity, help, entries }) => {
+        const label = `New ${entity === "parameter" ? title.slice(0, -1) : entity.replace("_", " ")}`;
         const add = async () => {
-          const name = await ask({ title: `New ${kind}`, label: "Name", action: "Add" });
-          if (name && (await session.run({ op: "add_entry", kind, name })))
-            session.inspect([key, name]);
+          const name = await ask({ title: label, label: "Name", action: "Add" });
+          const done = name && (await session.run({ op: "add_entry", kind: entity, name }));
+          if (done && entity === "variable") await session.open(done.picture.environments[0] ?? "");
         };
         return (
-          <Fragment key={section}>
+          <Fragment key={title}>
             <div className="heading">
-              {section}
-              {session.editable && (
-                <IconButton small icon={Plus} label={`New ${kind}`} onClick={add} />
+              {title}
+              {session.editable && entity && (
+                <IconButton small icon={Plus} label={label} onClick={add} />
               )}
             </div>
-            {outline[section].map((name) => (
+            {entries.map((link) => (
               <button
-                key={name}
+                key={link.path.join() || link.name}
                 type="button"
                 className="row"
-                aria-current={subject[0] === key && subject[1] === name}
-                onClick={() => session.inspect([key, name])}
+                aria-current={subject !== "" && subject === link.path.join("\n")}
+                onClick={() => session.follow(link)}
               >
-                <span className="clip">{name}</span>
+                <span className="clip">{link.name}</span>
               </button>
             ))}
-            {outline[section].length === 0 && (
+            {entries.length === 0 && (
               <div className="faint" style={{ padding: "0 10px" }}>
-                {EMPTY[section]}
+                {help}
               </div>
             )}
           </Fragment>

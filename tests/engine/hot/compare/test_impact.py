@@ -4,7 +4,8 @@ import pytest
 
 from benchmarks import shapes
 from designer.engine.hot.check import check
-from designer.engine.hot.compare.designs import compare, only_in
+from designer.engine.hot.compare.designs import compare
+from designer.engine.model.diagnostics import only_in
 from designer.engine.source import documents
 from tests.support import updates
 from tests.support.designs import analyse, as_files, meaning
@@ -130,5 +131,5 @@ def test_shared_results_give_the_same_answer_as_separate_ones(shape, old, new):
 def test_a_problem_that_only_moved_is_not_new():
     text = "resources:\n  a: {type: OS::Heat::None, depends_on: x}\n"
     old, new = analyse(text), analyse(f"\n# moved\n{text}  b: {{type: OS::Nova::Sever}}\n")
-    assert [own.rule for own in only_in(new, old)] == ["unknown-type"]
-    assert only_in(old, new) == []
+    assert [own.rule for own in only_in(new.diagnostics, old.diagnostics)] == ["unknown-type"]
+    assert only_in(old.diagnostics, new.diagnostics) == []

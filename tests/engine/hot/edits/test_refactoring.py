@@ -1,7 +1,7 @@
 import pytest
 
 from designer.engine.hot.check import check
-from designer.engine.hot.edits.operations import perform
+from designer.engine.hot.dialect import DIALECT
 from designer.engine.source.editor import NeedsConfirmationError
 from designer.engine.source.limits import InputError
 from tests.support.designs import bundle, context, edited, example, hot, meaning
@@ -67,7 +67,7 @@ def test_a_deployed_design_is_told_what_heat_will_recreate(operation):
     own = context(*example("three-tier"))
     own.deployed = True
     with pytest.raises(NeedsConfirmationError, match="delete data and create it again"):
-        perform(own, operation)
+        DIALECT.perform(own, operation)
 
 
 def test_scaling_makes_a_group_and_keeps_references_true():

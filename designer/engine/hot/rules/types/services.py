@@ -8,7 +8,8 @@ import re
 from designer.engine.hot import catalogue, codes
 from designer.engine.hot.instances import Props
 from designer.engine.hot.rules.hooks import on_type
-from designer.engine.hot.values import identity, listing
+from designer.engine.hot.values import identity
+from designer.engine.model.words import listing
 
 _KEY_ORDER = ("algorithm", "bit_length", "mode", "payload_content_type", "expiration")
 _ORDERS = {

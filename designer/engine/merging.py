@@ -7,11 +7,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import NamedTuple
 
-from designer.engine.hot import discovery, template
-from designer.engine.hot.compare import renames
-from designer.engine.hot.compare.renames import Renames
-from designer.engine.hot.edits.context import Context
-from designer.engine.hot.edits.rename import rename
+from designer.engine import dialects, discovery
+from designer.engine.model import renames
+from designer.engine.model.renames import Renames
 from designer.engine.source import lines, merging
 from designer.engine.source.editor import Workspace
 from designer.engine.source.files import File, Splice
@@ -93,7 +91,8 @@ class Merge:
                     tree = self._sides[index]
                     workspace = Workspace(tree.files, confirmed=True)
                     with suppress(InputError):
-                        rename(Context(workspace, tree.root, tree.environments, path), name, new)
+                        dialect, context = dialects.editing(workspace, *tree[1:], path)
+                        dialect.perform(context, {"op": "rename", "old": name, "new": new})
                         self._sides[index] = tree._replace(
                             files={**tree.files, **workspace.changed}
                         )
@@ -133,6 +132,6 @@ def _renames(old: Tree, new: Tree, known: Renames) -> Renames:
         former = old.files.get(path)
         if former and former.hash != file.hash and discovery.role(new.files, path) == "template":
             with suppress(InputError):
-                before, after = template.load(old.files, path), template.load(new.files, path)
-                found[path] = renames.between(before, after, known)
+                before, after = dialects.nodes(old.files, path), dialects.nodes(new.files, path)
+                found[path] = renames.between(before, after, known.get(path, {}))
     return found

@@ -85,7 +85,8 @@ def to_diagnostic(source: Source, finding: Finding) -> Diagnostic:
     elif fix:
         fix = Fix(fix.title, {"file": path} | fix.operation)
     where = path_at(document, start)
-    in_resource = len(where) > 1 and where[0] in ("resources", "Resources")
+    where = where[1:] if where[1:2] == ["node_templates"] else where
+    in_resource = len(where) > 1 and where[0] in ("resources", "Resources", "node_templates")
     return Diagnostic(
         path,
         line,

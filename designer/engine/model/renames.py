@@ -6,29 +6,27 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from designer.engine.hot.template import Template
-from designer.engine.source.tree import child, plain, string
+from designer.engine.source.tree import Pair, child, plain, string
 
+Nodes = Mapping[str, Pair]
 Renames = Mapping[str, Mapping[str, str]]
 """For each template, each old name with its new one."""
 
 
-def between(old: Template, new: Template, known: Renames) -> dict[str, str]:
+def between(old: Nodes, new: Nodes, known: Mapping[str, str]) -> dict[str, str]:
     """`known` is what the editor saw. It holds where the type stayed the same."""
-    gone = {name: _type(old, name) for name in old.resources if name not in new.resources}
-    fresh = {name: _type(new, name) for name in new.resources if name not in old.resources}
+    gone = {name: _type(old, name) for name in old if name not in new}
+    fresh = {name: _type(new, name) for name in new if name not in old}
     if not gone or not fresh:
         return {}
     moving = {*gone, *fresh}
     found = {
-        was: name
-        for was, name in known.get(new.path, {}).items()
-        if was in gone and gone[was] == fresh.get(name)
+        was: name for was, name in known.items() if was in gone and gone[was] == fresh.get(name)
     }
     for was, name in found.items():
         del gone[was], fresh[name]
-    before = {name: _masked(plain(old.resources[name].value), moving) for name in gone}
-    after = {name: _masked(plain(new.resources[name].value), moving) for name in fresh}
+    before = {name: _masked(plain(old[name].value), moving) for name in gone}
+    after = {name: _masked(plain(new[name].value), moving) for name in fresh}
     twins = defaultdict(list)
     for name in reversed(fresh):
         twins[repr(after[name])].append(name)
@@ -48,8 +46,8 @@ def between(old: Template, new: Template, known: Renames) -> dict[str, str]:
     return found
 
 
-def _type(template: Template, name: str) -> str:
-    return string(child(template.resources[name].value, template.words.type)) or ""
+def _type(nodes: Nodes, name: str) -> str:
+    return string(child(nodes[name].value, "type") or child(nodes[name].value, "Type")) or ""
 
 
 def _masked(value: Any, names: Collection[str]) -> Any:

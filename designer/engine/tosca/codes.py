@@ -1,0 +1,25 @@
+"""TOSCA's rules."""
+
+from designer.engine.model.diagnostics import rule
+
+IMPORT = rule("tosca-import", "error", "An import is malformed, or names an unknown profile.")
+UNKNOWN_NAME = rule("tosca-unknown-name", "error", "A type, node or other name is not defined.")
+REDEFINED = rule("tosca-redefined", "error", "A name is defined twice in one namespace.")
+DERIVATION = rule("tosca-derivation", "error", "A type or definition does not refine its parent.")
+DEFINITION = rule("tosca-definition", "error", "A definition is incomplete or contradicts itself.")
+VALUE = rule("tosca-value", "error", "A value does not fit its type.")
+CONSTRAINT = rule("tosca-constraint", "error", "A value fails a constraint or validation clause.")
+UNKNOWN_PROPERTY = rule("tosca-unknown-property", "error", "A type has no such property or part.")
+MISSING_PROPERTY = rule("tosca-missing-property", "error", "A required property has no value.")
+FUNCTION = rule("tosca-function", "error", "A function is unknown, or cannot use its arguments.")
+REQUIREMENT = rule("tosca-requirement", "error", "A requirement does not fit its target or count.")
+OPEN_REQUIREMENT = rule("tosca-open-requirement", "warning", "A needed requirement has no target.")
+MEMBER = rule("tosca-member", "error", "A group or policy does not take a node of that type.")
+WORKFLOW = rule("tosca-workflow", "error", "A workflow's step cannot be carried out.")
+SUBSTITUTION = rule("tosca-substitution", "error", "A substitution mapping does not fit its type.")
+VARIABLE = rule("tosca-variable", "error", "A keyword variable is malformed or has no value.")
+PORTABILITY = rule("tosca-portability", "warning", "Other TOSCA processors may refuse this.")
+CYCLE = rule("tosca-cycle", "error", "Nodes or steps wait for each other in a circle.")
+INSTANCES = rule("tosca-instances", "error", "Counts and relationships cannot be satisfied.")
+AMBIGUOUS = rule("tosca-which-instance", "warning", "Several instances could be meant.")
+UNDEPLOYABLE = rule("tosca-undeployable", "error", "The chosen target cannot express something.")

@@ -1,0 +1,1 @@
+"""Edit operations on TOSCA files."""

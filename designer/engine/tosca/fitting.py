@@ -1,0 +1,312 @@
+"""Check a value against its schema, and give it the form that its type implies."""
+
+from __future__ import annotations
+
+import base64
+import binascii
+from typing import TYPE_CHECKING, Any
+
+from designer.engine.model.diagnostics import Fix, Rule
+from designer.engine.model.findings import Rewrite
+from designer.engine.source.tree import Map, Node, Scalar, child, entries, items, plain
+from designer.engine.tosca import codes, functions, measures
+from designer.engine.tosca.functions import ArgumentError
+from designer.engine.tosca.measures import text_of
+from designer.engine.tosca.modules import Module, Written
+from designer.engine.tosca.schemas import Schema, of_type
+from designer.engine.tosca.things import Deferred, Thing, is_known
+from designer.engine.tosca.types import Type
+
+if TYPE_CHECKING:
+    from designer.engine.tosca.evaluator import Evaluator
+
+_NOUNS = {
+    "string": "text",
+    "integer": "a whole number",
+    "float": "a number",
+    "boolean": "true or false",
+    "timestamp": "a time, such as 2027-01-31T09:30:00Z",
+    "version": "a version, such as 1.0 or 2.1.3",
+    "list": "a list",
+    "map": "a map",
+    "complex": "a map",
+    "range": "two whole numbers in order",
+    "bytes": "text in Base64",
+    "nil": "null",
+    "null": "null",
+}
+_WORDS = {
+    "equal": "{}",
+    "greater_than": "above {}",
+    "greater_or_equal": "at least {}",
+    "less_than": "below {}",
+    "less_or_equal": "at most {}",
+    "in_range": "from {}",
+    "valid_values": "one of {}",
+    "length": "{} long",
+    "min_length": "at least {} long",
+    "max_length": "at most {} long",
+    "pattern": "text that matches {}",
+    "matches": "text that matches {}",
+}
+_PLAIN = {"string": str, "integer": int, "boolean": bool}
+_WRONG: Any = object()
+
+
+def noun(kind: Type) -> str:
+    units = ", ".join(list(kind.units)[:9])
+    return _NOUNS.get(kind.base) or f"a number with its unit ({units})"
+
+
+def read(
+    ev: Evaluator, schema: Schema | None, written: Written, here: Thing | None, name: str
+) -> Any:
+    value = ev.evaluate(*written, here)
+    if schema is None:
+        return value
+    kind = schema.type
+    if kind and not (schema.clauses or kind.parent) and _fits_at_once(written, value, kind):
+        return value
+    return Fitter(ev, written.module, here).fit(schema, value, written.node, name)
+
+
+def _fits_at_once(written: Written, value: Any, kind: Type) -> bool:
+    return type(value) is _PLAIN.get(kind.name) and (
+        written.module.major == 1 or type(value) is not bool
+    )
+
+
+def describe(clause: Written) -> str:
+    """As it is written, on one line."""
+    node = clause.node
+    return " ".join(node.part.text[node.start : node.end].split())[:200]
+
+
+class Fitter:
+    def __init__(self, ev: Evaluator, module: Module, here: Thing | None) -> None:
+        self.ev, self.module, self.here = ev, module, here
+        self.computed = False
+        """The value came from a function, so the node is that call."""
+
+    def report(self, rule: Rule, node: Node, message: str, **more: Any) -> None:
+        # Processors of 1.x convert what a function returns.
+        lenient = self.computed and self.module.major == 1 and rule is codes.VALUE
+        self.ev.found(self.module).add(rule, node, message, "warning" if lenient else None, **more)
+
+    def fit(self, schema: Schema, value: Any, node: Node, name: str) -> Any:
+        from designer.engine.tosca.evaluator import call_of
+
+        kind, was = schema.type, self.computed
+        if type(value) is Deferred:
+            return value
+        self.computed = was or call_of(node, self.module.major) is not None
+        lenient = self.computed or self.module.major == 1
+        if value is None and lenient and (not schema.required or self.computed):
+            self.computed = was
+            return None
+        fitted = self._convert(schema, kind, value, node, name) if kind else value
+        if fitted is _WRONG:
+            assert kind
+            quoted = kind.base == "string" and isinstance(node, Scalar) and value is not None
+            fix = Rewrite("Quote it", node, f'"{node.written}"') if quoted else None  # type: ignore[attr-defined]
+            self.report(codes.VALUE, node, f"{name} must be {noun(kind)}.", fix=fix)
+            fitted = value
+        elif is_known(fitted):
+            for clause in (*(kind.schema.clauses if kind else ()), *schema.clauses):
+                if self.holds(clause, fitted) is False:
+                    self.report(codes.CONSTRAINT, node, f"{name} must be {in_words(clause)}.")
+        self.computed = was
+        return fitted
+
+    def holds(self, clause: Written, value: Any) -> Any:
+        ev, (module, node) = self.ev, clause
+        if module.major == 2:
+            before = ev.subject, ev.in_type
+            ev.subject, ev.in_type = value, ev.in_type or self.here is None
+            verdict = ev.evaluate(module, node, self.here)
+            ev.subject, ev.in_type = before
+            return verdict
+        try:
+            return all(
+                functions.meets(name, value, operand) is not False
+                for name, pair in entries(node).items()
+                if is_known(operand := ev.evaluate(module, pair.value, self.here))
+            )
+        except ArgumentError as error:
+            ev.found(module).add(codes.DEFINITION, node, f"This constraint {error}.")
+            return None
+
+    def _convert(self, schema: Schema, kind: Type, value: Any, node: Node, name: str) -> Any:
+        old, fits = self.module.major == 1, True
+        match kind.base:
+            case "string":
+                fits = isinstance(value, str)
+            case "integer":
+                fits = type(value) is int and abs(value) <= 2**63
+            case "float":
+                fits = isinstance(value, int | float) and type(value) is not bool
+            case "boolean":
+                value = (
+                    measures.OLD_FLAGS.get(value, value)
+                    if old and isinstance(value, str)
+                    else value
+                )
+                exact = old or self.computed or getattr(node, "written", "") in ("true", "false")
+                fits = type(value) is bool and exact
+            case "nil" | "null":
+                fits = value is None
+            case "bytes":
+                fits = isinstance(value, str) and _is_base64(value)
+            case "timestamp":
+                return measures.timestamp(value, strict=not old) or _WRONG
+            case "version":
+                return measures.version(value) or _WRONG
+            case "range":
+                fits = isinstance(value, list) and (not is_known(value) or _is_range(value))
+            case "list" | "map":
+                return self._collection(schema, kind, value, node, name)
+            case "complex":
+                return self._fields(kind, value, node, name) if isinstance(value, dict) else _WRONG
+            case "any":
+                pass
+            case _:
+                own = measures.amount(value, kind.units, strict=kind.base == "scalar")
+                if own and kind.number_type:
+                    self.fit(of_type(kind.number_type), own.number, node, f"The number in {name}")
+                return own or _WRONG
+        return value if fits else _WRONG
+
+    def _collection(self, schema: Schema, kind: Type, value: Any, node: Node, name: str) -> Any:
+        if not isinstance(value, list if kind.base == "list" else dict):
+            return _WRONG
+        entry, key = schema.entries, schema.key or kind.schema.key
+
+        def inner(step: Any) -> Any:
+            place = child(node, step) or node
+            return (
+                self.fit(entry, value[step], place, f"Each entry of {name}")
+                if entry
+                else value[step]
+            )
+
+        if isinstance(value, list):
+            return [inner(at) for at in range(len(value))]
+        for word in value if key and key.base == "string" else ():
+            pair = entries(node).get(word)
+            if pair is None or isinstance(pair.key, Scalar):
+                self.fit(key, word, pair.key if pair else node, f"Each key of {name}")  # type: ignore[arg-type]
+        return {word: inner(word) for word in value}
+
+    def _fields(self, kind: Type, value: dict[str, Any], node: Node, name: str) -> Any:
+        fields, fitted = kind.properties, {}
+        for word, own in value.items():
+            pair = entries(node).get(word)
+            if word in fields:
+                own = self.fit(fields[word], own, pair.value if pair else node, word)
+            elif fields or self.module.major == 2:
+                message = f"{kind} has no property {word}."
+                place = pair.key if pair else node
+                self.ev.found(self.module).unknown(
+                    codes.UNKNOWN_PROPERTY, place, word, fields, message
+                )
+            fitted[word] = own
+        for word, field in fields.items():
+            if word not in value and (written := field.fixed or field.default):
+                fitted[word] = self.ev.evaluate(*written, self.here)
+            elif word not in value and field.required:
+                self.report(codes.MISSING_PROPERTY, node, f"{name} needs {word}.")
+        if (
+            kind.name == "tosca.datatypes.network.PortSpec"
+            and isinstance(node, Map)
+            and is_known(fitted)
+        ):
+            self._ports(fitted, node)
+        return fitted
+
+    def _ports(self, given: dict[str, Any], node: Node) -> None:
+        """What the specification asks of a PortSpec in words."""
+        if given.keys() <= {"protocol"}:
+            self.report(
+                codes.CONSTRAINT, node, "This needs a source or a target, or a range of them."
+            )
+        for end in ("source", "target"):
+            port, bounds = given.get(end), given.get(f"{end}_range")
+            if (
+                type(port) is int
+                and _is_range(bounds)
+                and not functions.meets("in_range", port, bounds)
+            ):
+                self.report(
+                    codes.CONSTRAINT, node, f"The {end} {text_of(port)} is outside its range."
+                )
+
+
+def _is_range(value: Any) -> bool:
+    match value:
+        case [int(), "UNBOUNDED"]:
+            return True
+        case [int(low), int(high)]:
+            return low <= high
+    return False
+
+
+def _is_base64(text: str) -> bool:
+    try:
+        base64.b64decode("".join(text.split()), validate=True)
+    except (binascii.Error, ValueError):
+        return False
+    return True
+
+
+def blank(schema: Schema | None, depth: int = 0) -> Any:
+    """A value of the right kind, to start from."""
+    kind = schema.type if schema else None
+    if kind is None or depth > 5:
+        return ""
+    if kind.base == "complex":
+        needed = [
+            (n, own) for n, own in kind.properties.items() if own.required and not own.default
+        ]
+        return {name: blank(own, depth + 1) for name, own in needed}
+    if kind.units:
+        return f"1 {'GB' if 'GB' in kind.units else next(iter(kind.units))}"
+    starters = {
+        "integer": 1,
+        "float": 1.0,
+        "boolean": False,
+        "list": [],
+        "map": {},
+        "range": [1, 1],
+    }
+    return (starters | {"version": "1.0.0", "timestamp": "2000-01-01"}).get(kind.base, "")
+
+
+def fix_for(path: list[str | int], name: str, schema: Schema) -> Fix:
+    return Fix(f"Add {name}", {"op": "set", "path": [*path, name], "value": blank(schema)})
+
+
+def tests_of(schema: Schema) -> tuple[list[Any], list[str]]:
+    """The only values that it may have, if they are listed, and its other tests in words."""
+    choices, others = [], []
+    for clause in (*(schema.type.schema.clauses if schema.type else ()), *schema.clauses):
+        match plain(clause.node):
+            case {"valid_values": list(values)} | {"$valid_values": ["$value", list(values)]}:
+                choices = values
+            case _:
+                others.append(in_words(clause))
+    return choices, others
+
+
+def in_words(clause: Written) -> str:
+    """Completes "must be"."""
+    for name, pair in entries(clause.node).items():
+        listed = items(pair.value)
+        if name[0] == "$" and (len(listed) != 2 or plain(listed[0]) != "$value"):
+            break
+        operand = listed[1] if name[0] == "$" else pair.value
+        if pattern := _WORDS.get(name.lstrip("$")):
+            text = describe(Written(clause.module, operand))
+            return pattern.format(
+                text.strip("[] ").replace(", ", " to ") if "range" in name else text
+            )
+    return f"such that {describe(clause)}"

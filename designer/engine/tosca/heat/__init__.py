@@ -1,0 +1,1 @@
+"""Compile a service to HOT."""

@@ -1,0 +1,96 @@
+"""A service as one HOT template. What cannot be expressed is reported in the service's world."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from designer.engine.source import render
+from designer.engine.source.style import Style
+from designer.engine.source.tree import child, string
+from designer.engine.tosca.entities import Entity
+from designer.engine.tosca.heat import machines, networks
+from designer.engine.tosca.heat.output import Json, Output
+from designer.engine.tosca.heat.software import Software
+from designer.engine.tosca.running.service import Service
+from designer.engine.tosca.running.world import deferred_in
+from designer.engine.tosca.things import Instance, Thing
+
+NAME = "heat-template.yaml"
+_REFUSED = ("ip_range_start", "ip_range_end", "bitrate_requirement", "boot_order")
+
+
+class Compiled(NamedTuple):
+    text: str
+    inputs: dict[str, str]
+    """The input that gives each parameter its value."""
+    owners: dict[str, Thing]
+    """What each resource stands for."""
+
+
+def compile_to_hot(
+    service: Service, settings: dict[str, Any], cloud: Any = None, path: str = ""
+) -> Compiled:
+    out, world = Output(service, settings, cloud), service.world
+    service.check()
+    instances = service.deploy.instances
+    for own in instances:  # nodes keep their names, whatever else wants them
+        out.name(own)
+    values = [
+        *(own for own, _ in service.outputs.values()),
+        *(step.inputs for plan in (service.deploy, service.undeploy) for step in plan.steps),
+    ]
+    read = {own.arguments for own in deferred_in(values) if own.function == "get_attribute"}
+    builders: list[tuple[Callable[[Instance], bool], Callable[[Output, Instance], list[str]]]] = [
+        (networks.is_network, networks.network),
+        (networks.is_port, networks.port),
+        (machines.is_volume, machines.volume),
+        (lambda own: own.node.is_a("objectstorage"), machines.container),
+        (
+            lambda own: own.node.is_a("compute"),
+            lambda _, own: machines.server(out, own, (own, "public_address") in read),
+        ),
+        (lambda own: own.node.is_a("loadbalancer") and own.host is None, networks.balancer),
+    ]
+    for fits, build in builders:
+        for own in [each for each in instances if each not in out.ready and fits(each)]:
+            out.ready[own] = build(out, own)
+    for own in instances:
+        if own.node.selected and not networks.is_network(own):
+            world.refuse(
+                own,
+                f"Heat cannot select an existing node for {own.node}. Only a network is found by its name.",
+            )
+        if own in out.ready and (rest := out.rest(own, *_REFUSED)):
+            out.resources[out.ready[own][0]].setdefault("metadata", {}).update(rest)
+    for policy in world.service.policies:
+        machines.policy(out, policy)
+    Software(out, path or world.analysis.root).add()
+    return Compiled(_text(out), out.inputs, out.owners)
+
+
+def _text(out: Output) -> str:
+    service, topology = out.service, out.world.service
+    resources: Json = {}
+    for name, body in out.resources.items():
+        place = out.owners[name]
+        resources[name] = {"type": body["type"]} | {
+            key: own if key == "depends_on" else {k: out.express(v, place) for k, v in own.items()}
+            for key in ("depends_on", "properties", "metadata")
+            if (own := body.get(key))
+        }
+    outputs: Json = {}
+    for name, (value, help) in service.outputs.items():
+        place = Thing(Entity(name, topology.module, topology.outputs[name].key, None, None))
+        outputs[name] = ({"description": help} if help else {}) | {
+            "value": out.express(value, place)
+        }
+    description = string(child(topology.module.root, "description")) or "Compiled from TOSCA."
+    sections = {
+        "description": description.strip(),
+        "parameters": out.parameters,
+        "resources": resources,
+        "outputs": outputs,
+    }
+    parts = [render.entry(key, own, Style(), 0) for key, own in sections.items() if own]
+    return "\n\n".join(["heat_template_version: 2018-08-31", *parts]) + "\n"

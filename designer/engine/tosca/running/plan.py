@@ -1,0 +1,143 @@
+"""Derive the order of deploying and undeploying from the relations between instances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from designer.engine.model.graph import cycles, layers
+from designer.engine.tosca import codes
+from designer.engine.tosca.entities import Entity
+from designer.engine.tosca.running import declared
+from designer.engine.tosca.running.steps import Step, lifecycle
+from designer.engine.tosca.running.world import World, deferred_in, owner_of
+from designer.engine.tosca.things import Instance, Relation, Thing
+
+_DEPLOY = (
+    *("create", "pre_configure_target", "pre_configure_source", "configure"),
+    *("post_configure_target", "post_configure_source", "start", "add_target"),
+)
+_UNDEPLOY = ("remove_target", "remove_source", "stop", "delete")
+_OF_NODES = ("create", "configure", "start", "stop", "delete")
+
+
+class Plan:
+    """`steps` are in an order in which they can run. It is empty if they form a cycle."""
+
+    def __init__(self, world: World, name: str = "deploy") -> None:
+        self.world, self.name = world, name
+        self._scripts: dict[Entity, tuple[str, dict[str, str]]] = {}
+        self.sources: dict[tuple[Thing, str], tuple[Step, str]] = {}
+        """For an attribute, the step and the output that give it its value."""
+        self.instances = [own for own in world.all if not own.node.logical]
+        self.is_declared = name in world.service.workflows
+        steps = declared.steps(self, name) if self.is_declared else self.derived(name)
+        self._wait_for_values(steps)
+        self.steps = self._ordered(steps)
+
+    def scripts(self, entity: Entity, kind: str) -> tuple[str, dict[str, str]]:
+        if entity not in self._scripts:
+            self._scripts[entity] = lifecycle(entity, kind)
+        return self._scripts[entity]
+
+    def chain(self, instance: Instance, name: str, prefix: str = "") -> list[Step]:
+        """An instance's own steps. Its create and its delete are there even with no script."""
+        found: list[Step] = []
+        interface, scripted = self.scripts(instance.node, "Standard")
+        for word in _DEPLOY if name == "deploy" else _UNDEPLOY:
+            if word not in _OF_NODES:
+                found += self._of_relations(instance, word, prefix)
+            elif word in scripted or word in ("create", "delete"):
+                found.append(
+                    Step(self.world, instance, interface, scripted.get(word, word), prefix)
+                )
+        for before, step in pairwise(found):
+            step.needs.append(before)
+        return found
+
+    def _of_relations(self, instance: Instance, word: str, prefix: str) -> Iterator[Step]:
+        seen = set()
+        for relation in instance.into if word.endswith("configure_target") else instance.out:
+            interface, scripted = self.scripts(relation.entity, "Configure")
+            if word in scripted and _is_real(relation) and relation.link not in seen:
+                if (
+                    "configure" in word
+                ):  # these run once for an instance, however many it relates to
+                    seen.add(relation.link)
+                yield Step(self.world, relation, interface, scripted[word], prefix)
+
+    def derived(self, name: str) -> list[Step]:
+        self._need_lifecycles()
+        chains = {own: self.chain(own, name) for own in self.instances}
+        steps = [step for chain in chains.values() for step in chain]
+        for instance, chain in chains.items():
+            for relation in filter(_is_real, instance.out):
+                other = chains[relation.target]  # type: ignore[index]
+                first, last = (chain, other) if name == "deploy" else (other, chain)
+                first[0].needs.append(last[-1])
+            for step in self._of_relations(instance, "add_source", "") if name == "deploy" else ():
+                step.needs.append(chain[-1])
+                steps.append(step)
+        return steps
+
+    def _need_lifecycles(self) -> None:
+        for first in (
+            own for own in self.instances if not own.index and own.node.module.major == 2
+        ):
+            known = first.node.interfaces
+            scripted = any(
+                op.implementation for own in known.values() for op in own.operations.values()
+            )
+            if scripted and self.scripts(first.node, "Standard")[0] not in known:
+                message = f"{first.node} has no Standard interface, so no order can be derived."
+                self.world.refuse(first, f"{message} Declare a {self.name} workflow.")
+
+    def _wait_for_values(self, steps: list[Step]) -> None:
+        first, by_operation = dict[Instance | None, Step](), {}
+        place = {step: at for at, step in enumerate(steps)}
+        for step in steps:
+            first.setdefault(step.instance, step)
+            by_operation[step.thing, step.operation] = step
+            for name, target in step.outputs.items():
+                self.sources.setdefault(target, (step, name))
+        for step, word, own in [
+            (s, n, d) for s in steps for n, v in s.inputs.items() for d in deferred_in(v)
+        ]:
+            if own.function != "get_attribute":
+                continue
+            thing, name = own.arguments
+            operation, _, output = name.rpartition(".")
+            if maker := by_operation.get((thing, operation)):
+                self.sources[thing, name] = maker, output
+            source = self.sources.get((thing, name), (None,))[0]
+            if source and source.instance is step.instance and place[source] >= place[step]:
+                step.inputs.pop(
+                    word, None
+                )  # an interface's inputs reach its earlier operations too
+            elif (
+                source := source or first.get(owner_of(thing))
+            ) and source.instance is not step.instance:
+                step.needs += [source] * (self.name == "deploy")
+
+    def _ordered(self, steps: list[Step]) -> list[Step]:
+        needs = {step: step.needs for step in steps}
+        waves, stuck = layers(needs)
+        for cycle in cycles(needs) if stuck else ():
+            names = list(dict.fromkeys(str(step.instance) for step in cycle))
+            message = f"These wait for each other: {' → '.join([*names, names[0]])}."
+            node = cycle[0].instance.node
+            self.world.found(node.module).add(codes.CYCLE, node.key, message)
+        ordered, last = (
+            [] if stuck else [step for wave in waves for step in wave],
+            dict[Instance, Step](),
+        )
+        for step in ordered:
+            if step.machine and step.definition.implementation:
+                step.previous, last[step.machine] = last.get(step.machine), step
+        return ordered
+
+
+def _is_real(relation: Relation) -> bool:
+    return not (
+        relation.target is None or relation.target.node.logical or relation.source.node.logical
+    )

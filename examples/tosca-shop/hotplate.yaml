@@ -1,0 +1,3 @@
+format: 1
+name: Shop in TOSCA 2.0
+root: shop.yaml

@@ -1,0 +1,4 @@
+#!/bin/sh
+set -eu
+cd "$HOME"
+echo "$instance $step${detail:+ $detail}" | tee -a "$journal"
