@@ -84,7 +84,8 @@ def cloud_for(project_id: int, given: dict[str, Any]) -> Cloud | None:
 
 
 def download(contents: Draft | Version, *, csar: bool = False) -> HttpResponse:
-    name = f"{slugify(contents.design.name, allow_unicode=True) or 'design'}.{'csar' if csar else 'zip'}"
+    stem = slugify(contents.design.name, allow_unicode=True) or "design"
+    name = f"{stem}.{'csar' if csar else 'zip'}"
     headers = {"Content-Disposition": content_disposition_header(True, name)}
     return HttpResponse(
         (exporting.csar if csar else exporting.export)(contents),

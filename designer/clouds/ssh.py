@@ -1,4 +1,4 @@
-"""Run scripts on a machine so that they outlive the connection, and the worker that started them."""
+"""Run scripts on a machine so that they outlive the connection and the worker."""
 
 from __future__ import annotations
 
@@ -107,7 +107,8 @@ class Connection:
             yield
         except paramiko.AuthenticationException as error:
             raise InputError(
-                f"{name} refuses the target's key for {self.machine.user}. Add it to authorized_keys."
+                f"{name} refuses the target's key for {self.machine.user}. "
+                "Add it to authorized_keys."
             ) from error
         except (OSError, EOFError, UnicodeError, paramiko.SSHException) as error:
             if "host key" in str(error).lower():
@@ -140,7 +141,8 @@ class Connection:
 
     def check(self) -> None:
         self._run(
-            'for p in tar flock setsid timeout base64; do command -v $p || { echo "it lacks $p" >&2; exit 1; }; done',
+            "for p in tar flock setsid timeout base64; "
+            'do command -v $p || { echo "it lacks $p" >&2; exit 1; }; done',
             {},
         )
 

@@ -103,7 +103,8 @@ def find_root(files: dict[str, File]) -> str:
     if len(likely) == 1 or (likely and not files[likely[0]].is_text):
         return likely[0]
     raise InputError(
-        "None of these files is a template. A template has a heat_template_version or a tosca_definitions_version."
+        "None of these files is a template. "
+        "A template has a heat_template_version or a tosca_definitions_version."
     )
 
 

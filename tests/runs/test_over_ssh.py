@@ -128,11 +128,19 @@ def one_machine(server, operations, **scripts):
 
 def test_inputs_are_data_in_each_language_and_stay_out_of_logs(server, sshd):
     word = "a'b\"$(touch ~/ran) `id` {{ 6 * 7 }} é"
-    playbook = "- {hosts: all, gather_facts: false, tasks: [copy: {content: '{{ word }}', dest: '{{ lookup(\"env\", \"HOME\") }}/ansible'}]}"
+    playbook = (
+        "- {hosts: all, gather_facts: false, tasks: [copy: {content: '{{ word }}', "
+        'dest: \'{{ lookup("env", "HOME") }}/ansible\'}]}'
+    )
     design = one_machine(
-        server, "create: a.sh, configure: b.py, start: c.yml", a_sh='printf %s "$word" | tee ~/shell\r\n',
-        b_py="import os, pathlib\n(pathlib.Path.home() / 'python').write_text(os.environ['word'])", c_yml=playbook,
-    )  # fmt: skip
+        server,
+        "create: a.sh, configure: b.py, start: c.yml",
+        a_sh='printf %s "$word" | tee ~/shell\r\n',
+        b_py=(
+            "import os, pathlib\n(pathlib.Path.home() / 'python').write_text(os.environ['word'])"
+        ),
+        c_yml=playbook,
+    )
     run = Deployed(server, sshd.target(server, 1), design, password=word).settled()
     logs = [own["log"] for own in server.call("GET", f"runs/{run['id']}/events")["results"]]
     assert run["status"] == "succeeded", logs
@@ -143,9 +151,12 @@ def test_inputs_are_data_in_each_language_and_stay_out_of_logs(server, sshd):
 
 def test_a_failed_run_resumes_from_the_failed_step(server, sshd):
     design = one_machine(
-        server, "create: a.sh, configure: {implementation: {primary: b.sh, timeout: 1}}, start: c.sh",
-        a_sh="echo a >>~/j", b_sh="echo b >>~/j; echo slow; [ -f ~/mended ] || sleep 30", c_sh="echo c >>~/j",
-    )  # fmt: skip
+        server,
+        ("create: a.sh, configure: {implementation: {primary: b.sh, timeout: 1}}, start: c.sh"),
+        a_sh="echo a >>~/j",
+        b_sh="echo b >>~/j; echo slow; [ -f ~/mended ] || sleep 30",
+        c_sh="echo c >>~/j",
+    )
     own = Deployed(server, sshd.target(server, 1), design)
     run = own.settled()
     assert (own.now["state"], run["file"], run["line"]) == ("failed", "main.yaml", 7)
@@ -160,7 +171,10 @@ def test_no_step_is_run_twice_without_a_word(tmp_path, sshd):
     (tmp_path / "home").mkdir()
     server = Server(tmp_path / "home", options=["--no-worker"]).create_administrator()
     workers = [subprocess.Popen([*server.command, "worker"], env=server.environment)]
-    waiting = 'echo {0} >>~/j; cut -d" " -f6 /proc/$$/stat >~/{0}; until [ -f ~/go_{0} ]; do sleep 0.1; done'
+    waiting = (
+        'echo {0} >>~/j; cut -d" " -f6 /proc/$$/stat >~/{0}; until [ -f ~/go_{0} ]; do sleep 0.1; '
+        "done"
+    )
     try:
         design = one_machine(
             server, "create: a.sh, start: b.sh", a_sh=waiting.format("a"), b_sh=waiting.format("b")

@@ -26,7 +26,10 @@ class Sshd:
             "PidFile": "none",
             "StrictModes": "no",
             "MaxStartups": 100,
-            "SetEnv": f"HOME={self.home} PATH={Path(sys.executable).parent}:/usr/bin:/bin LC_ALL=C.UTF-8 ANSIBLE_REMOTE_TMP={folder}/tmp",
+            "SetEnv": (
+                f"HOME={self.home} PATH={Path(sys.executable).parent}:/usr/bin:/bin LC_ALL=C.UTF-8 "
+                f"ANSIBLE_REMOTE_TMP={folder}/tmp"
+            ),
         }
         (folder / "config").write_text("".join(f"{key} {own}\n" for key, own in options.items()))
         if os.geteuid() == 0:

@@ -105,7 +105,7 @@ def _view(analysis: Analysis, file: str, lens: str) -> View | None:
 
 
 def _palette(context: Context, _paths: list[str]) -> list[Entry]:
-    """The design's own types first, then the normative ones, then those of the modelling profile."""
+    """The design's own types first, then the normative ones, then the modelling profile's."""
     known = context.analysis.module.names("node_type") if context.analysis.module else {}
     found = [
         Entry(

@@ -82,7 +82,8 @@ def _resolved(analysis: Analysis, module: Module) -> Iterator[tuple[Node, Any]]:
             value = analysis.by_default.world.evaluate(module, found.node, next(iter(here), None))
             if not isinstance(value, str | int | float):
                 raise InputError(
-                    f"{module.path}:{document.line(found.node)}: This has no value to write in. Give its input a default."
+                    f"{module.path}:{document.line(found.node)}: This has no value to write "
+                    "in. Give its input a default."
                 )
             yield found.node, value
 
@@ -91,7 +92,7 @@ def as_hot(
     files: Files, root: str, environments: Sequence[str], values: Mapping[str, Any], cloud: Any,
     variables: Mapping[str, str] | None = None, path: str = "",
 ) -> tuple[str, list[Diagnostic]]:  # fmt: skip
-    """The text is empty if there are errors. It names scripts from `path`, or from beside the root."""
+    """The text is empty if there are errors. It names scripts from `path`, or from the root."""
     analysis = check(files, root, environments, variables=variables)
     if analysis.errors:
         return "", analysis.errors

@@ -242,7 +242,8 @@ class _Work:
 
     def _start(self, service: Service, step: Step) -> None:
         connection = self.machine(step)
-        folder = f"{self.deployment.mark.hex}/{self.run.id}-{hashlib.sha256(step.id.encode()).hexdigest()[:16]}"
+        digest = hashlib.sha256(step.id.encode()).hexdigest()[:16]
+        folder = f"{self.deployment.mark.hex}/{self.run.id}-{digest}"
         files = packing.files_for(
             service, step, connection.folder(folder), lambda *own: self._attribute(service, *own)
         )
@@ -326,7 +327,10 @@ class _Work:
         if failed is None:
             return self.job.give_up("Cancelled. The steps that had started have ended.")
         module, node = failed.scripts[0].written
-        message = f"{failed} failed. {self.rows[failed.id].reason} Its log is under Events. A retry resumes here."
+        message = (
+            f"{failed} failed. {self.rows[failed.id].reason} Its log is under Events. "
+            "A retry resumes here."
+        )
         return self.job.give_up(message, file=module.path, line=module.source.document.line(node))
 
     def _conclude(self) -> None:

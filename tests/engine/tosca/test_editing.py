@@ -143,7 +143,10 @@ def test_a_quick_fix_adds_what_is_missing():
 
 
 def test_a_substituted_node_opens_its_service():
-    inner = "tosca_definitions_version: tosca_2_0\nservice_template: {substitution_mappings: {node_type: App}}"
+    inner = (
+        "tosca_definitions_version: tosca_2_0\n"
+        "service_template: {substitution_mappings: {node_type: App}}"
+    )
     path = ["service_template", "node_templates", "app", "directives"]
     files = edited(
         BASE | as_files({"inner.yaml": inner}), {"op": "set", "path": path, "value": ["substitute"]}

@@ -42,7 +42,10 @@ def ours(name):
 
 
 def test_flavor_and_image_are_matched_from_capabilities():
-    needs = "      capabilities: {host: {properties: {num_cpus: 2}}, os: {properties: {distribution: Debian, version: 12}}}"
+    needs = (
+        "      capabilities: {host: {properties: {num_cpus: 2}}, "
+        "os: {properties: {distribution: Debian, version: 12}}}"
+    )
     server = compiled(design(VM + needs), CLOUD)[0]["resources"]["vm"]["properties"]
     assert (server["flavor"], server["image"]) == ("medium", "debian-12")
 
@@ -52,9 +55,13 @@ def test_three_are_three_and_each_has_its_volume():
     attached = [
         own["properties"] for own in resources.values() if own["type"].endswith("Attachment")
     ]
-    assert [(own["instance_uuid"]["get_resource"], own["volume_id"]["get_resource"]) for own in attached] == [
-        ("server", "data"), ("server_1", "data_1"), ("server_2", "data_2"),
-    ]  # fmt: skip
+    assert [
+        (own["instance_uuid"]["get_resource"], own["volume_id"]["get_resource"]) for own in attached
+    ] == [
+        ("server", "data"),
+        ("server_1", "data_1"),
+        ("server_2", "data_2"),
+    ]
     assert resources["apart"]["properties"] == {"policies": ["anti-affinity"]}
     assert not {"latency", "package", "releases"} & resources.keys()
 
@@ -83,9 +90,10 @@ def test_stop_delete_and_add_target_are_kept_in_their_order():
 
 
 def test_a_secret_input_becomes_a_hidden_parameter():
-    text = (
-        VM
-        + "      interfaces: {Standard: {create: {implementation: s.sh, inputs: {p: {concat: [a, get_input: password]}}}}}\n  inputs: {password: {type: string}}"
+    text = VM + (
+        "      interfaces: {Standard: {create: {implementation: s.sh, "
+        "inputs: {p: {concat: [a, get_input: password]}}}}}\n"
+        "  inputs: {password: {type: string}}"
     )
     template, _ = compiled(design(text, {"s.sh": ""}), password="sesame")
     assert template["parameters"]["password"]["hidden"]

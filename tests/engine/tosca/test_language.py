@@ -90,7 +90,8 @@ CASES = {
         service_template:
           node_templates:
             vm: {type: Compute}
-            a: {type: DBMS, requirements: [host: vm], properties: {port: {$get_property: [SELF, port]}}}  # function
+            a: {type: DBMS, requirements: [host: vm],
+                properties: {port: {$get_property: [SELF, port]}}}  # function
           outputs:
             good: {value: {$get_attribute: [a, RELATIONSHIP, host, TARGET, private_address]}}
             bad: {value: {$get_attribute: [a, RELATIONSHIP, host, TARGET, address]}}  # function
@@ -110,7 +111,8 @@ CASES = {
         topology_template:
           inputs: {where: {type: string}}
           node_templates:
-            vm: {type: Compute, artifacts: {a: {type: File, file: {get_input: where}}}}  # portability?
+            vm: {type: Compute,
+                 artifacts: {a: {type: File, file: {get_input: where}}}}  # portability?
     """,
     "workflows": """
         service_template:
@@ -148,7 +150,10 @@ def test_namespaces_and_profiles():
 
 
 def test_a_remote_import_is_never_fetched_and_its_pinned_copy_is_read():
-    text = "tosca_definitions_version: tosca_2_0\nimports: [https://types.example/t.yaml]\nservice_template: {node_templates: {a: {type: T}}}"
+    text = (
+        "tosca_definitions_version: tosca_2_0\nimports: [https://types.example/t.yaml]\n"
+        "service_template: {node_templates: {a: {type: T}}}"
+    )
     assert problems(text) == [("warning", "remote-file", 2)]
     pinned = {
         "remote/types.example/t.yaml": "tosca_definitions_version: tosca_2_0\nnode_types: {U: {}}"
@@ -237,7 +242,10 @@ def test_values_that_double_at_each_step_are_refused():
             "type": "N",
             "properties": {"p": {"$concat": [text, text]}, "q": {"$concat": [listed, listed]}},
         }
-    types = "node_types: {N: {properties: {p: {type: string}, q: {type: list, entry_schema: integer}}}}\n"
+    types = (
+        "node_types: {N: {properties: {p: {type: string}, q: {type: list, "
+        "entry_schema: integer}}}}\n"
+    )
     errors = checked(types + f"service_template: {json.dumps({'node_templates': nodes})}").errors
     assert {own.message for own in errors} == {
         "$concat makes more than 1,000,000 characters.",

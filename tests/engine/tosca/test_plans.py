@@ -153,7 +153,9 @@ def test_in_1x_every_machine_carries_each_component_and_functions_stay_on_it():
             app:
               type: SoftwareComponent
               requirements: [host: vm, dependency: db]
-              interfaces: {Standard: {create: {implementation: s.sh, inputs: {db: {get_attribute: [db, tosca_id]}}}}}
+              interfaces:
+                Standard:
+                  create: {implementation: s.sh, inputs: {db: {get_attribute: [db, tosca_id]}}}
     """)
     read = [
         (str(machine_of(step.instance)), step.inputs["db"])
@@ -188,7 +190,10 @@ def test_a_declared_workflow_wins():
 
 
 def test_a_cycle_is_shown_as_a_path():
-    text = "topology_template: {node_templates: {a: {type: Compute, requirements: [dependency: b]}, b: {type: Compute, requirements: [dependency: a]}}}"
+    text = (
+        "topology_template: {node_templates: {a: {type: Compute, requirements: [dependency: b]}, "
+        "b: {type: Compute, requirements: [dependency: a]}}}"
+    )
     assert problems(text) == [("warning", "tosca-cycle", 2)]
     own = service(text)
     assert own.deploy.steps == []

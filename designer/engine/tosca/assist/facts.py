@@ -75,7 +75,8 @@ def _of_type(kind: Type) -> Iterator[tuple[str, Any]]:
         for name, own in getattr(kind, section).items():
             yield (
                 f"{section}.{name}",
-                f"{own.type}{', required' * (own.required and section == 'properties' and not own.default)}",
+                f"{own.type}"
+                + ", required" * (own.required and section == "properties" and not own.default),
             )
     yield from ((f"offers {name}", own.type) for name, own in kind.capabilities.items())
     yield from (

@@ -43,10 +43,31 @@ ENTITIES = {
 }
 _MOST_FIELDS, _MOST_SHOWN = 1500, 60
 _USUAL = {
-    *("capabilities", "host", "num_cpus", "mem_size", "disk_size", "cidr", "size", "port", "count", "interfaces"),
-    *("Standard", "implementation", "node", "members", "targets", "derived_from", "default", "properties", "value"),
+    *(
+        "capabilities",
+        "host",
+        "num_cpus",
+        "mem_size",
+        "disk_size",
+        "cidr",
+        "size",
+        "port",
+        "count",
+        "interfaces",
+    ),
+    *(
+        "Standard",
+        "implementation",
+        "node",
+        "members",
+        "targets",
+        "derived_from",
+        "default",
+        "properties",
+        "value",
+    ),
     *("keyword_variables", "variable_sets", "use_set", "input_values", "values", "type"),
-}  # fmt: skip
+}
 _KINDS = {
     "integer": "integer",
     "float": "number",

@@ -23,7 +23,7 @@ class Slot(NamedTuple):
     owner: Any = None
     """The entity, interface or operation whose part this is."""
     keys: dict[str, Any] | None = None
-    """For a map of names, those that the type declares, each with its schema or other definition."""
+    """For a map of names, those that the type declares, each with its definition."""
     section: str = ""
 
 

@@ -49,7 +49,10 @@ def paste(context: Context, text: str) -> None:
         if not top or not all(child(pair.value, "type") for pair in top.values()):
             raise InputError("The clipboard holds no TOSCA nodes.")
         version = context.editor.value(documents.TOSCA_KEY)
-        text = f"{documents.TOSCA_KEY}: {version}\n{here.module.topology_key}:\n  node_templates:\n{render.indented(text, '    ')}"
+        text = (
+            f"{documents.TOSCA_KEY}: {version}\n{here.module.topology_key}:\n  node_templates:\n"
+            f"{render.indented(text, '    ')}"
+        )
     scratch = Context(
         Workspace({_SCRATCH: File(text.encode())}, confirmed=True), _SCRATCH, [], _SCRATCH
     )

@@ -29,9 +29,37 @@ SHORT_KEYS = {
 }
 """The key that a construct's one-line form stands for."""
 _ORDERS = {
-    "file": ["tosca_definitions_version", "description", "metadata", "imports", *[f"{own}_types" for own in ("artifact", "data", "capability", "interface", "relationship", "node", "group", "policy")], "topology_template", "service_template"],
-    "node": ["type", "description", "count", "properties", "capabilities", "requirements", "interfaces"],
-}  # fmt: skip
+    "file": [
+        "tosca_definitions_version",
+        "description",
+        "metadata",
+        "imports",
+        *[
+            f"{own}_types"
+            for own in (
+                "artifact",
+                "data",
+                "capability",
+                "interface",
+                "relationship",
+                "node",
+                "group",
+                "policy",
+            )
+        ],
+        "topology_template",
+        "service_template",
+    ],
+    "node": [
+        "type",
+        "description",
+        "count",
+        "properties",
+        "capabilities",
+        "requirements",
+        "interfaces",
+    ],
+}
 
 
 class Context(Editing[Analysis]):
@@ -76,7 +104,7 @@ class Context(Editing[Analysis]):
         return grammar.shape_at(root, path, major)
 
     def put(self, path: Path, value: Any) -> None:
-        """A one-line form is written out when it gets a second key, and a new key takes its usual place."""
+        """A one-line form is written out for a second key, and a new key takes its usual place."""
         editor, order = self.editor, list[str]()
         for depth in range(len(path)):
             node, shape = editor.node(*path[:depth]), self.shape(path[:depth])

@@ -59,7 +59,8 @@ def compile_to_hot(
         if own.node.selected and not networks.is_network(own):
             world.refuse(
                 own,
-                f"Heat cannot select an existing node for {own.node}. Only a network is found by its name.",
+                f"Heat cannot select an existing node for {own.node}. "
+                "Only a network is found by its name.",
             )
         if own in out.ready and (rest := out.rest(own, *_REFUSED)):
             out.resources[out.ready[own][0]].setdefault("metadata", {}).update(rest)

@@ -103,9 +103,13 @@ def _attach(out: Output, relation: Relation, server_name: str) -> list[str]:
     is_device = isinstance(location, str) and location.startswith("/dev/")
     stem = out.name(target)
     name = out.add(
-        relation.source, f"{stem}_attachment", "OS::Cinder::VolumeAttachment", instance_uuid=ref(server_name),
-        volume_id=id, mountpoint=out.take(relation, "device") or (location if is_device else None),
-    )  # fmt: skip
+        relation.source,
+        f"{stem}_attachment",
+        "OS::Cinder::VolumeAttachment",
+        instance_uuid=ref(server_name),
+        volume_id=id,
+        mountpoint=out.take(relation, "device") or (location if is_device else None),
+    )
     if not location or is_device:
         return [name]
     config = out.shared_name("mount")
@@ -139,9 +143,15 @@ def deployment(
 ) -> str:
     out.resources[out.name(machine)]["properties"]["user_data_format"] = "SOFTWARE_CONFIG"
     return out.add(
-        owner, suffix, "OS::Heat::SoftwareDeployment", server=ref(out.name(machine)), config=ref(config),
-        input_values=values, signal_transport=out.setting("signal_transport"), **more,
-    )  # fmt: skip
+        owner,
+        suffix,
+        "OS::Heat::SoftwareDeployment",
+        server=ref(out.name(machine)),
+        config=ref(config),
+        input_values=values,
+        signal_transport=out.setting("signal_transport"),
+        **more,
+    )
 
 
 def policy(out: Output, own: Collection) -> None:

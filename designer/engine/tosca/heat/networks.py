@@ -153,9 +153,13 @@ def port(out: Output, own: Instance) -> list[str]:
     (net, subnets), address = _network_of(out, own), out.take(own, "ip_address")
     kind = out.take(own, "vnic_type")
     name = out.add(
-        own, "", "OS::Neutron::Port", network=net, fixed_ips=[{"ip_address": address}] if address else None,
+        own,
+        "",
+        "OS::Neutron::Port",
+        network=net,
+        fixed_ips=[{"ip_address": address}] if address else None,
         **{"binding:vnic_type": "normal" if kind == "virtio" else kind},
-    )  # fmt: skip
+    )
     out.depend(name, subnets)
     out.attributes[own, "ip_address"] = attribute(name, "fixed_ips", 0, "ip_address")
     return [name]
@@ -236,10 +240,16 @@ def balancer(out: Output, own: Instance) -> list[str]:
             and relation.target
             and (machine := machine_of(relation.target))
         ):
-            made.append(out.add(
-                own, out.name(relation.target), "OS::Octavia::PoolMember", pool=ref(pool),
-                address=out.attributes[machine, "private_address"],
-                protocol_port=out.take(facet(relation.target, relation.capability), "port") or number,
-            ))  # fmt: skip
+            made.append(
+                out.add(
+                    own,
+                    out.name(relation.target),
+                    "OS::Octavia::PoolMember",
+                    pool=ref(pool),
+                    address=out.attributes[machine, "private_address"],
+                    protocol_port=out.take(facet(relation.target, relation.capability), "port")
+                    or number,
+                )
+            )
     out.attributes[own, "client.ip_address"] = attribute(made[0], "vip_address")
     return [*made, pool]

@@ -56,5 +56,8 @@ def check_clashes(root: Module) -> None:
             for name, thing in things.items():
                 if (first := seen.setdefault((kind, name), module)) is not module:
                     key = thing.pair.key if kind in ("repository", "function") else thing.key
-                    message = f"{string(key)} is also defined in {first.path}. Import it with a namespace."
+                    message = (
+                        f"{string(key)} is also defined in {first.path}. "
+                        "Import it with a namespace."
+                    )
                     module.found.add(codes.REDEFINED, key, message)

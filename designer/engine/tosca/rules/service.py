@@ -132,7 +132,10 @@ def _check_collection(ev: Evaluator, topology: Topology, own: Collection) -> Non
     for name, node in own.listed if allowed else ():
         member = topology.nodes.get(name) or topology.groups.get(name)
         if member and member.type and not any(map(member.type.is_a, allowed or ())):
-            message = f"{own.type} takes only {', '.join(map(str, allowed or ()))}, and {name} is not one."
+            message = (
+                f"{own.type} takes only {', '.join(map(str, allowed or ()))}, "
+                f"and {name} is not one."
+            )
             module.found.add(codes.MEMBER, node, message, module.strictly)
     if DEFAULTS_POLICY in own.type.names:
         known = {name for node in own.members for name in node.shape.properties}

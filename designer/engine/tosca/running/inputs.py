@@ -47,9 +47,15 @@ def describe(analysis: Analysis) -> list[Input]:
         hidden, known = is_hidden(topology, name), schema.default or name in analysis.values
         kinds = {"integer": "number", "float": "number", "boolean": "boolean"}
         own = Input(
-            name, name, "", schema.help, kinds.get(schema.base, "string"), schema.required and not known,
-            hidden, as_text(ev.input(name)) if known and not hidden else "",
-        )  # fmt: skip
+            name,
+            name,
+            "",
+            schema.help,
+            kinds.get(schema.base, "string"),
+            schema.required and not known,
+            hidden,
+            as_text(ev.input(name)) if known and not hidden else "",
+        )
         own.choices, own.constraints = fitting.tests_of(schema)
         own.choices = [as_text(each) for each in own.choices]
         found += [own] * (not schema.fixed)

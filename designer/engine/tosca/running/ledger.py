@@ -24,7 +24,7 @@ def word(step: Step) -> str:
 
 
 class Digests:
-    """An instance's `identity` covers its type, its host and its create. With another, it is replaced."""
+    """`identity` covers type, host and create. An instance that gets another is replaced."""
 
     def __init__(self, service: Service) -> None:
         self.service, self.world = service, service.world

@@ -129,7 +129,8 @@ def check(service: Service) -> None:
         if supplied and own not in scripted and not own.node.selected:
             world.refuse(
                 own,
-                f"Only a cloud can create {own.node}. Give it a create operation, or the directive select.",
+                f"Only a cloud can create {own.node}. Give it a create operation, "
+                "or the directive select.",
             )
     for step in (*service.deploy.steps, *service.undeploy.steps):
         if step.scripts and step.scripts[0].language == "puppet":

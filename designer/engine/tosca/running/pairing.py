@@ -131,7 +131,10 @@ class Pairing:
                 doubted or link.index or link.filters or child(link.body, "allocation")
             ):
                 doubted, used = True, ", ".join(str(own) for own in targets[: min(count, 3)])
-                message = f"{link.name} could lead to any of {len(targets)}, and every {link.source} uses {used}. Choose a pattern on the edge."
+                message = (
+                    f"{link.name} could lead to any of {len(targets)}, "
+                    f"and every {link.source} uses {used}. Choose a pattern on the edge."
+                )
                 self.report(link, message, codes.AMBIGUOUS)
 
     def _choose(

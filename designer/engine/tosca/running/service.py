@@ -79,7 +79,8 @@ class Service:
             if "substitute" in instance.node.directives:
                 world.refuse(
                     instance,
-                    f"Hotplate does not deploy a substitution. Put the nodes that stand for {instance.node} here.",
+                    "Hotplate does not deploy a substitution. "
+                    f"Put the nodes that stand for {instance.node} here.",
                 )
         steps = [own for plan in (self.deploy, self.undeploy) for own in plan.steps if own.scripts]
         for step in steps:
