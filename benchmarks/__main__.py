@@ -1,4 +1,4 @@
-"""`python -m benchmarks [checking] [editor] [runs]`. `make bench` runs the first two."""
+"""`python -m benchmarks [checking] [editor] [tosca] [runs]`. `make bench` leaves out runs."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks import checking, editor, runs, shapes
+from benchmarks import checking, editor, runs, shapes, tosca
 from tests.support.server import Server
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
-parser.add_argument("parts", nargs="*", default=["checking", "editor"])
+parser.add_argument("parts", nargs="*", default=["checking", "editor", "tosca"])
 parser.add_argument("--shape", action="append", choices=shapes.SHAPES)
 parser.add_argument("--heat", help="a command that runs Heat's validation on a file")
 parser.add_argument("--generator", help="a command that prints a template of {size} resources")
@@ -35,7 +35,9 @@ with tempfile.TemporaryDirectory() as folder:
         for part in sorted(arguments.parts):
             if part == "runs":
                 runs.run(server, arguments.runs)
-            for name, shape in chosen.items() if part != "runs" else ():
+            if part == "tosca":
+                tosca.run(server)
+            for name, shape in chosen.items() if part in ("checking", "editor") else ():
                 print(f"\n{part}: {name}")
                 if part == "checking":
                     checking.run(server, shape, arguments.heat)

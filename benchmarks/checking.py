@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 import shlex
 import statistics
 import subprocess
-import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
+from benchmarks.processes import whole_process
 from tests.support.server import Server
 
 
@@ -22,7 +20,7 @@ def run(server: Server, shape: Callable[[int], str], heat: str | None) -> None:
     for size in (10, 1000, 5000):
         path = server.home / f"{size}.yaml"
         path.write_text(shape(size))
-        seconds[size], megabytes = min(_command("validate", path) for _ in range(5))
+        seconds[size], megabytes = min(whole_process("validate", path) for _ in range(5))
         print(f"  validate, {size}: {seconds[size]:.2f} s, {megabytes} MB")
     print(f"  5000 against 1000: {seconds[5000] / seconds[1000]:.1f}x")
     _comparing(server, shape(1000))
@@ -46,8 +44,8 @@ def _comparing(server: Server, text: str) -> None:
     paths = [server.home / own for own in ("old.yaml", "new.yaml")]
     for path, own in zip(paths, (text, other), strict=True):
         path.write_text(own)
-    one = min(_command("validate", paths[0])[0] for _ in range(3))
-    both = min(_command("diff", *paths)[0] for _ in range(3))
+    one = min(whole_process("validate", paths[0])[0] for _ in range(3))
+    both = min(whole_process("diff", *paths)[0] for _ in range(3))
     print(f"  diff, 1000: {both:.2f} s, {both / one:.1f}x a validation")
 
     design, colleague = (
@@ -68,15 +66,6 @@ def _comparing(server: Server, text: str) -> None:
     began = time.perf_counter()
     assert colleague.call("POST", f"drafts/{design}/merge", revision=revision + 1) == []
     print(f"  merge, 1000: {1000 * (time.perf_counter() - began):.0f} ms")
-
-
-def _command(name: str, *paths: Path) -> tuple[float, int]:
-    command = [sys.executable, "-m", "designer", name, "--format", "json", *map(str, paths)]
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
-    return time.perf_counter() - began, usage.ru_maxrss // 1024
 
 
 def _through_the_api(server: Server, text: str) -> float:

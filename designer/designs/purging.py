@@ -8,8 +8,8 @@ from designer.accounts.models import AuditEntry, Role, User
 from designer.designs import storage
 from designer.designs.models import Blob, Design, Draft, DraftFile, Version, VersionFile
 from designer.designs.vault import exposure, found_in
-from designer.engine.hot import secrets
-from designer.engine.hot.secrets import Secret
+from designer.engine import secrets
+from designer.engine.secrets import Secret
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
 

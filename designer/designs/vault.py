@@ -10,9 +10,9 @@ from designer.accounts.sealing import seal, unseal
 from designer.designs import storage
 from designer.designs.models import Design, Version
 from designer.designs.storage import ConflictError, Snapshot
-from designer.engine.hot import secrets, template
+from designer.engine import secrets
 from designer.engine.hot.edits.context import Context
-from designer.engine.hot.secrets import Secret
+from designer.engine.secrets import Secret
 from designer.engine.source.editor import Workspace
 from designer.engine.source.limits import InputError
 
@@ -92,8 +92,6 @@ def held_for(version: Version) -> dict[str, Any]:
     """Only while a parameter is hidden: otherwise an edit could make a deployment show it."""
     if held := _held(version.design):
         with suppress(InputError):
-            declared = template.load(storage.files_of(version), version.root).parameters
-            return {
-                key: own for key, own in held.items() if key in declared and declared[key].hidden
-            }
+            hidden = secrets.hidden_in(storage.files_of(version), version.root)
+            return {key: own for key, own in held.items() if key in hidden}
     return {}

@@ -149,7 +149,12 @@ def requirement(parent: Requirement | None, module: Module, pair: Pair) -> Requi
     if parent is None and wanted is None:
         severity = None if module.major == 2 or target is None else "warning"
         module.found.add(codes.DEFINITION, key, f"{name} needs a capability.", severity)  # type: ignore[arg-type]
-    if wanted and wanted is not body and not kind and word not in (node.offered() if node else ()):
+    if (
+        string(wanted)
+        and wanted is not body
+        and not kind
+        and word not in (node.offered() if node else ())
+    ):
         module.references.append(("capability_type", wanted))  # type: ignore[arg-type]
     if parent is None and not child(body, "relationship") and module.major == 2:
         module.found.add(codes.PORTABILITY, key, f"TOSCA 2.0 wants a relationship for {name}.")

@@ -126,8 +126,8 @@ def _palette(context: Context, _paths: list[str]) -> list[Entry]:
     ]
 
 
-def _inputs(analysis: Analysis, _held: Iterable[str]) -> list[Input]:
-    return inputs.describe(analysis) if analysis.topology else []
+def _inputs(analysis: Analysis, held: Iterable[str]) -> list[Input]:
+    return inputs.describe(analysis, set(held)) if analysis.topology else []
 
 
 DIALECT = Dialect(

@@ -124,6 +124,25 @@ CASES = {
                 one: {target: vm, activities: [call_operation: Standard.begin]}  # workflow
                 two: {target: vm, activities: [set_state: up], on_success: [three]}  # workflow
     """,
+    "members": """
+        group_types: {Machines: {members: [Compute]}}
+        service_template:
+          node_templates:
+            disk: {type: Root}
+          groups:
+            all: {type: Machines, members: [disk]}  # member
+    """,
+    "mappings": """
+        node_types: {N: {capabilities: {c: Node}}}
+        service_template:
+          node_templates:
+            vm: {type: Compute}
+          substitution_mappings:
+            node_type: N
+            capabilities:
+              c: [vm, nothing]  # substitution
+              d: [[]]  # substitution
+    """,
 }
 
 
@@ -251,3 +270,11 @@ def test_values_that_double_at_each_step_are_refused():
         "$concat makes more than 1,000,000 characters.",
         "This grows to more than 100,000 values.",
     }
+
+
+@pytest.mark.parametrize("odd", ["0", "{a: b}"])
+def test_a_capability_that_is_no_name_is_one_error(odd):
+    text = (
+        f"node_types: {{N: {{requirements: [r: {{capability: {odd}, relationship: DependsOn}}]}}}}"
+    )
+    assert problems(text) == [("error", "structure", 3)]

@@ -64,7 +64,7 @@ def _check_target(topology: Topology, section: str, value: Node) -> None:
             module.major == 2 or isinstance(value, Seq) or topology.knows(kind, string(value) or "")
         ):
             refer(kind, listed[0])
-    elif isinstance(listed[0], Seq):
+    elif isinstance(listed[0], Seq) and items(value):
         for own in listed:
             _check_target(topology, section, own)
     else:

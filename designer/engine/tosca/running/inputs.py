@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
 
 from designer.engine.model.findings import Findings
@@ -40,7 +40,7 @@ def as_text(value: Any) -> str:
     return json.dumps(value, default=str) if isinstance(value, dict | list) else text_of(value)
 
 
-def describe(analysis: Analysis) -> list[Input]:
+def describe(analysis: Analysis, held: Collection[str] = ()) -> list[Input]:
     topology, found = analysis.service, []
     ev = Evaluator(topology, analysis.values)
     for name, schema in topology.inputs.items():
@@ -52,7 +52,7 @@ def describe(analysis: Analysis) -> list[Input]:
             "",
             schema.help,
             kinds.get(schema.base, "string"),
-            schema.required and not known,
+            schema.required and not known and name not in held,
             hidden,
             as_text(ev.input(name)) if known and not hidden else "",
         )

@@ -7,11 +7,13 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from designer.engine.hot import discovery, template
+from designer.engine import discovery
+from designer.engine.hot import template
 from designer.engine.hot.edits.context import Context
 from designer.engine.hot.references import in_template
 from designer.engine.model.words import snake, unique
 from designer.engine.source import bundle
+from designer.engine.source.documents import is_tosca
 from designer.engine.source.files import File, Splice
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import (
@@ -25,6 +27,8 @@ from designer.engine.source.tree import (
     string,
     walk,
 )
+from designer.engine.tosca.check import check as check_tosca
+from designer.engine.tosca.running.inputs import is_hidden
 
 _KEY = re.compile(
     r"-----BEGIN ([A-Z ]{0,20}PRIVATE KEY)-----((?:(?!-----)[\s\S]){40,})-----END \1-----"
@@ -52,33 +56,39 @@ def _bare(body: str) -> str:
     return re.sub(r"\\n|\\r|[\s\\]", "", body)
 
 
+def hidden_in(files: Mapping[str, File], path: str) -> dict[str, tuple[str, ...]]:
+    """A template's hidden parameters or inputs, each with the place of its default."""
+    text = files[path].text
+    if is_tosca(text):
+        topology = check_tosca(files, path).topology if "inputs" in text else None
+        return {
+            name: (topology.module.topology_key, "inputs", name, "default")
+            for name in (topology.inputs if topology else ())
+            if topology and is_hidden(topology, name)
+        }
+    if not re.search("hidden|noecho", text, re.IGNORECASE):
+        return {}
+    own = template.load(files, path)
+    default = "default" if own.version.is_hot else "Default"
+    hidden = (name for name, each in own.parameters.items() if each.hidden)
+    return {name: (own.words.parameters, name, default) for name in hidden}
+
+
 def find(files: Mapping[str, File], root: str) -> list[Secret]:
     roles = {path: discovery.role(files, path) for path in files}
-    templates = {}
+    hidden: list[tuple[str, str]] = []
+    found = []
     for path in files:
         with suppress(InputError):
-            if (roles[path] == "template" and "hidden" in (text := files[path].text.lower())) or (
-                roles[path] == "template" and "noecho" in text
-            ):
-                templates[path] = template.load(files, path)
-    hidden = [
-        (path, own) for path, t in templates.items() for own in t.parameters.values() if own.hidden
-    ]
-    found = []
-    for path, own in hidden:
-        words = templates[path].words
-        place = (
-            words.parameters,
-            own.name,
-            "default" if templates[path].version.is_hot else "Default",
-        )
-        found += _written(files, path, own.name, place, movable=path == root)
-    nested = {own.name for path, own in hidden if path != root}
-    names = dict.fromkeys(own.name for _, own in hidden)
-    for path in [own for own in files if roles[own] == "environment" and names]:
-        for name in names:
-            is_root = root in templates and name in templates[root].parameters
-            found += _written(files, path, name, ("parameters", name), movable=is_root)
+            for name, place in hidden_in(files, path).items() if roles[path] == "template" else ():
+                hidden.append((path, name))
+                found += _written(files, path, name, place, movable=path == root)
+    nested = {name for path, name in hidden if path != root}
+    for path in [own for own in files if roles[own] == "environment"]:
+        for name in dict.fromkeys(name for _, name in hidden):
+            is_root = (root, name) in hidden
+            for section in ("parameters", "input_values"):
+                found += _written(files, path, name, (section, name), movable=is_root)
             alone = is_root and name not in nested
             found += _written(files, path, name, ("parameter_defaults", name), movable=alone)
     known = {(own.file, own.key) for own in found}
@@ -92,8 +102,7 @@ def _written(
         document = bundle.read(files, path).document
         node = child(document.root, *place)
         if node and (value := plain(node)) not in (None, "", [], {}, PURGED):
-            line = document.lines.position(document.span(node)[0])[0]
-            return [Secret(path, line, name, value, place if movable else ())]
+            return [Secret(path, document.line(node), name, value, place if movable else ())]
     return []
 
 
