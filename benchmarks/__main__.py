@@ -1,4 +1,4 @@
-"""`python -m benchmarks [checking] [editor] [tosca] [runs]`. `make bench` leaves out runs."""
+"""`python -m benchmarks [checking] [editor] [tosca] [placement] [runs]`."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from benchmarks import checking, editor, runs, shapes, tosca
+from benchmarks import checking, editor, placement, runs, shapes, tosca
 from tests.support.server import Server
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
-parser.add_argument("parts", nargs="*", default=["checking", "editor", "tosca"])
+parser.add_argument("parts", nargs="*", default=["checking", "editor", "tosca", "placement"])
 parser.add_argument("--shape", action="append", choices=shapes.SHAPES)
 parser.add_argument("--heat", help="a command that runs Heat's validation on a file")
 parser.add_argument("--generator", help="a command that prints a template of {size} resources")
@@ -35,6 +35,8 @@ with tempfile.TemporaryDirectory() as folder:
         for part in sorted(arguments.parts):
             if part == "runs":
                 runs.run(server, arguments.runs)
+            if part == "placement":
+                placement.run()
             if part == "tosca":
                 tosca.run(server)
             for name, shape in chosen.items() if part in ("checking", "editor") else ():

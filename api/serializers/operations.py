@@ -66,6 +66,7 @@ class OperationSerializer(s.Serializer[Any]):
     source = _name()  # type: ignore[assignment]
     target = _name()
     way = _name()
+    level = _name()
     to = _name()
     count = s.IntegerField(required=False)
     root = _name()  # type: ignore[assignment]

@@ -12,6 +12,8 @@ from designer.accounts.models import Project, Role
 from designer.accounts.sealing import unseal
 from designer.designs.models import Version
 from designer.engine.hot.cloud import HEAT_LIMITS
+from designer.engine.placement import inventory
+from designer.engine.placement.reports import PlacementReport
 from designer.runs.drift import Drift
 from designer.runs.models import Deployment, Event, Run, Target
 from designer.runs.planning import Step
@@ -53,6 +55,13 @@ class TargetSerializer(s.ModelSerializer[Target]):
     )
     interface = s.ChoiceField(["public", "internal", "admin"], required=False, allow_blank=True)
     limits = s.DictField(child=s.IntegerField(min_value=1), required=False)
+    inventory = s.CharField(
+        required=False, allow_blank=True, trim_whitespace=False, max_length=2**21
+    )
+    sample = s.SerializerMethodField(help_text="Of an inventory.")
+
+    def get_sample(self, _target: Target) -> str:
+        return inventory.SAMPLE
 
     class Meta:
         model = Target
@@ -69,6 +78,9 @@ class TargetSerializer(s.ModelSerializer[Target]):
             "interface",
             "ca_bundle",
             "limits",
+            "inventory",
+            "pins_hosts",
+            "sample",
             "protected",
         )
         validators = ()
@@ -108,7 +120,14 @@ class PlanField(s.ReadOnlyField):
     pass
 
 
+@extend_schema_field(shape(PlacementReport)(allow_null=True))
+class PlacementField(s.ReadOnlyField):
+    def to_representation(self, value: Any) -> Any:
+        return value or None
+
+
 class RunSerializer(RunRowSerializer):
+    placement = PlacementField()
     resources = ProgressField()
     plan = PlanField()
     values = s.DictField(read_only=True)
@@ -117,7 +136,7 @@ class RunSerializer(RunRowSerializer):
         fields = read_only_fields = (
             *RunRowSerializer.Meta.fields,
             *("step", "message", "file", "line", "values", "resources", "plan", "plan_digest"),
-            *("cancelling", "stalled", "progressed"),
+            *("cancelling", "stalled", "progressed", "placement"),
         )
 
 

@@ -69,6 +69,14 @@ def _parser() -> argparse.ArgumentParser:
     plan.add_argument("--set", action="append", default=[], metavar="INPUT=VALUE")
     environments(plan)
 
+    place = command("place", "Decide where the servers go, or say why they cannot.", "text", "json")
+    place.add_argument("path", metavar="PATH")
+    place.add_argument("--inventory", required=True, metavar="FILE", help="hosts and flavors")
+    place.add_argument("--answer", metavar="FILE", help="write an environment for Heat")
+    place.add_argument("--zones-only", action="store_true", help="for a user who cannot pin hosts")
+    place.add_argument("--set", action="append", default=[], metavar="INPUT=VALUE")
+    environments(place)
+
     export = command("export", "Write a TOSCA design for other tools.")
     export.add_argument("path", metavar="PATH")
     export.add_argument("output", metavar="OUTPUT", help="a .csar or .zip; for --hot, a .yaml")

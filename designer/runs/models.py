@@ -29,6 +29,9 @@ class Target(InProject):
     public_key = models.TextField(blank=True)
     machines = models.JSONField(default=list, blank=True)
     """Each an `ssh.Machine`."""
+    inventory = models.TextField(blank=True)
+    """YAML. With none, the cloud is asked."""
+    pins_hosts = models.BooleanField(default=False)
     limits = models.JSONField(default=dict, blank=True)
     facts = models.JSONField(default=dict)
     checked = models.DateTimeField(null=True)
@@ -154,6 +157,8 @@ class Run(InProject):
     step = models.CharField(max_length=20, default="queued")
     submitted = models.BooleanField(default=False)
     """The cloud may have been changed."""
+    placement = models.JSONField(default=dict)
+    """A `PlacementReport`, if the stack has servers."""
     plan = models.JSONField(default=list)
     plan_digest = models.CharField(max_length=64, blank=True)
     """Of the plan, and of the stack that it was made for."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import posixpath
 from typing import Any, NamedTuple
 
 from designer.accounts.sealing import unseal
@@ -107,9 +106,7 @@ def prepare(analysis: Analysis, target: Target, values: dict[str, Any]) -> Prepa
     )
     world = service.world
     if target.kind == Target.Kind.OPENSTACK:
-        path = posixpath.join(posixpath.dirname(analysis.root), compiler.NAME)
-        while analysis.run.files.get(path):
-            path = path.replace(".yaml", "_.yaml")
+        path = compiler.free_path(analysis.run.files, analysis.root)
         made = compiler.compile_to_hot(service, values, targets.cloud_of(target))
         line = analysis.service.module.source.document.line
         owners = {

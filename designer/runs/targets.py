@@ -11,7 +11,9 @@ from designer.accounts.models import AuditEntry, Role, User
 from designer.accounts.sealing import seal, unseal
 from designer.clouds import config
 from designer.engine.hot.cloud import Cloud
+from designer.engine.placement import inventory
 from designer.engine.source.cache import Cache
+from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
 from designer.runs import machines
 from designer.runs.models import Deployment, Target
@@ -25,7 +27,11 @@ _connections: Cache[Heat] = Cache(50)
 
 def configure(user: User, target: Target, given: dict[str, Any]) -> None:
     user.require(Role.ADMIN, target.project_id)
-    if given.keys() == {"protected"}:  # also for Rehearsal, so that a team can try the rules
+    if text := given.get("inventory"):
+        inventory.read("inventory", File(text.encode()))
+    target.inventory = given.get("inventory", target.inventory)
+    target.pins_hosts = given.get("pins_hosts", target.pins_hosts)
+    if given.keys() <= {"protected", "inventory", "pins_hosts"}:  # Rehearsal has these too
         _save(user, target, given)
         return
     if not target.id and given.get("kind") == Target.Kind.SSH:

@@ -4,6 +4,7 @@ from designer.accounts.sealing import unseal
 from designer.designs.models import Blob, DraftFile
 from designer.runs.models import Run
 from tests.support.designs import hot
+from tests.support.tosca import tosca
 
 TEXT = hot("""
     parameters:
@@ -69,6 +70,27 @@ def test_a_held_value_is_withheld_once_its_parameter_is_not_hidden(admin):
     admin.change(design, ", hidden: true", "")
     (entry,) = admin.call("GET", f"versions/{admin.save(design)['id']}/inputs")
     assert entry["required"]
+
+
+def test_a_tosca_password_moves_to_the_deployment_too(admin):
+    text = tosca("""
+        service_template:
+          inputs:
+            db_password: {type: string, default: open-sesame}
+          node_templates:
+            vm: {type: Compute}
+    """)
+    assert admin.upload({"main.yaml": text}).status_code == 409
+    design = admin.design({"main.yaml": text}, move_secrets=True)
+    assert not has_secret()
+    launch = {
+        "version": design["head"],
+        "target": admin.call("GET", "targets")[0]["id"],
+        "name": "s",
+    }
+    assert admin.call("POST", "deployments", **launch, values={})["values"] == {
+        "db_password": "******"
+    }
 
 
 def test_a_new_secret_stops_a_save(admin):

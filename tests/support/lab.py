@@ -15,9 +15,10 @@ class Lab:
         self.config = Path(os.environ["OS_CLIENT_CONFIG_FILE"])
         self.programs = self.config.parent / "venv" / "bin"
         self.cloud = openstack.connect(cloud="lab")
+        self.admin = openstack.connect(cloud="lab-admin")
 
-    def clouds_yaml(self, **changes):
-        entry = yaml.safe_load(self.config.read_text())["clouds"]["lab"]
+    def clouds_yaml(self, cloud="lab", **changes):
+        entry = yaml.safe_load(self.config.read_text())["clouds"][cloud]
         return yaml.safe_dump({"clouds": {"lab": entry | changes}})
 
     def key_pair(self):
@@ -40,14 +41,18 @@ class Lab:
 
     def revoke_tokens(self):
         """Setting a password does that, even the same one."""
-        identity = openstack.connect(cloud="lab-admin").identity
+        identity = self.admin.identity
         identity.update_user(self.cloud.current_user_id, password=self.cloud.auth["password"])
 
     def stack(self, name):
         return self.cloud.orchestration.find_stack(name)
 
-    def target(self, server, name):
-        fields = {"project": server.project, "name": name, "clouds_yaml": self.clouds_yaml()}
+    def target(self, server, name, cloud="lab", **more):
+        fields = {
+            "project": server.project,
+            "name": name,
+            "clouds_yaml": self.clouds_yaml(cloud),
+        } | more
         target = server.call("POST", "targets", **fields)["id"]
         assert server.call("POST", f"targets/{target}/test")["problem"] == ""
         return target

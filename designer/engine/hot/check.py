@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from designer.engine.hot.placing import ANSWER
 from designer.engine.hot.run import Run
 from designer.engine.hot.stack import Stack
 from designer.engine.model.diagnostics import Diagnostic
@@ -44,4 +45,9 @@ def check(
 ) -> Analysis:
     run = Run(files, cloud)
     stack = run.check(root, environments, values or {})
-    return Analysis(unsilenced(run.diagnostics(run.in_stacks()), run.sources, ignore), stack, run)
+    found = list(run.in_stacks())
+    if stack and any(ANSWER in own.template.parameters for own in run.stacks.values()):
+        from designer.engine.hot.placing.census import report_errors  # few designs need it
+
+        report_errors(stack)
+    return Analysis(unsilenced(run.diagnostics(found), run.sources, ignore), stack, run)

@@ -54,3 +54,4 @@ FLATTENED_LIST = rule(
     "flattened-list", "warning", "A list changes on its way into a nested template."
 )
 ENVIRONMENT = rule("environment", "error", "An environment is malformed.")
+PLACEMENT = rule("placement-policy", "error", "Placement policies contradict, or cannot apply.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from designer.engine.hot.categories import category
+from designer.engine.hot.placing import ANSWER
 from designer.engine.hot.resources import Resource
 from designer.engine.hot.stack import Stack
 from designer.engine.hot.values import Unknown
@@ -30,7 +31,20 @@ def build(stack: Stack) -> Graph:
             drawn = memo[key] = resource, _node(resource), _edges(resource)
         nodes.append(drawn[1])
         edges += drawn[2]
-    return Graph(nodes, edges, stack.waits)
+    return Graph(_banded(stack, nodes, edges), edges, stack.waits)
+
+
+def _banded(stack: Stack, nodes: list[GraphNode], edges: list[Edge]) -> list[GraphNode]:
+    """A placement policy is drawn around what refers to it."""
+    policies = {own.name for own in stack.built("OS::Nova::ServerGroup")}
+    policies |= {
+        own.instance.names[0] for own in stack.nested if ANSWER in own.stack.template.parameters
+    }
+    bands: dict[str, tuple[str, ...]] = {}
+    for edge in edges if policies else ():
+        if edge.target in policies:
+            bands[edge.source] = (*bands.get(edge.source, ()), edge.target)
+    return [own._replace(bands=bands[own.name]) if own.name in bands else own for own in nodes]
 
 
 def _node(resource: Resource) -> GraphNode:

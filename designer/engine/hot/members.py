@@ -134,19 +134,21 @@ def _resource_group(group: Props, names: tuple[str, ...], count: int | None) -> 
             values = {name: value for name, value in values.items() if value is not None}
         word = group["index_var"]
         small = word and weigh(values)[1] <= MOST_VALUES
-        values = _indexed(values, word) if small else Unknown("map")
+        values = indexed(values, word, "0") if small else Unknown("map")
         yield from _member(group, "resource_def", names, count, group["count"], values)
 
 
-def _indexed(value: Any, word: str) -> Any:
-    """As the first member gets it."""
+def indexed(value: Any, word: str, index: str) -> Any:
+    """As one member gets it."""
     if isinstance(value, dict):
-        return {key: _indexed(own, word) for key, own in value.items()}
+        return {key: indexed(own, word, index) for key, own in value.items()}
     if isinstance(value, list):
-        return [_indexed(own, word) for own in value]
+        return [indexed(own, word, index) for own in value]
     if type(value) is Unknown and value.options:
-        return Unknown(value.kind, options=tuple(_indexed(own, word) for own in value.options))
-    return value.replace(word, "0") if isinstance(value, str) else value
+        return Unknown(
+            value.kind, options=tuple(indexed(own, word, index) for own in value.options)
+        )
+    return value.replace(word, index) if isinstance(value, str) else value
 
 
 def _scaling_group(group: Props, names: tuple[str, ...], count: int | None) -> Iterator[Instance]:

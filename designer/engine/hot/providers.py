@@ -10,6 +10,7 @@ from designer.engine.hot import catalogue, codes
 from designer.engine.hot.bindings import Given
 from designer.engine.hot.catalogue import ResourceType
 from designer.engine.hot.instances import Props
+from designer.engine.hot.placing import ANSWER
 from designer.engine.hot.template import Template
 from designer.engine.hot.values import Unknown, detached, may_be, noun
 from designer.engine.model.fields import Field
@@ -18,7 +19,9 @@ from designer.engine.model.words import listing
 
 def as_type(template: Template, defaulted: Collection[str]) -> ResourceType:
     """`defaulted` names the environment's parameter_defaults. The same inputs give one object."""
-    optional = frozenset(name for name in template.parameters if name in defaulted)
+    optional = frozenset(
+        name for name in template.parameters if name in defaulted or name == ANSWER
+    )
     memo = template.root.part.memo
     key = ResourceType, template.path, optional
     if key not in memo:

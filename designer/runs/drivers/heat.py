@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from datetime import timedelta
 
 from django.conf import settings
@@ -10,11 +11,13 @@ from django.utils import timezone
 from designer.clouds.connection import CloudError
 from designer.clouds.heat import Heat, Json
 from designer.engine.hot import submission
-from designer.runs import progress, services, targets
+from designer.engine.hot.placing import as_environment
+from designer.runs import placing, progress, services, targets
 from designer.runs.drivers import previewing, watching
 from designer.runs.job import Job
 from designer.runs.models import Run
 
+_ANSWER = "file:///hotplate-answer.json"
 _PATIENCE = timedelta(minutes=15)
 _NEW_TOKEN = timedelta(seconds=10)
 """Keystone also refuses a new token from the second in which it revoked the old ones."""
@@ -59,6 +62,9 @@ def _own_stack(job: Job, heat: Heat) -> Json | None:
 def _request(job: Job, run_tag: str) -> Json:
     version, own = job.version, job.deployment
     body = submission.request_body(*services.for_heat(version, job.run.compiled), own.file_keys)
+    if any((answer := job.run.placement.get("answer", {})).values()):
+        body["files"][_ANSWER] = json.dumps(as_environment(answer))
+        body["environment_files"] = [*body.get("environment_files", ()), _ANSWER]
     tags = dict.fromkeys([*version.design.tags, *own.tags, _tag(job), run_tag])
     options = {
         "tags": ",".join(tags),
@@ -76,6 +82,10 @@ def _deploy(job: Job, heat: Heat) -> None:
         return
     if job.run.cancelling:
         job.give_up("Cancelled.")
+        return
+    if not job.run.submitted and not placing.before_heat(
+        job, heat, lambda: watching.resources(heat, own.path) if stack else {}
+    ):
         return
     body, method = _request(job, run_tag), "PUT"
     if kept := set(own.kept) - job.values.keys():

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from designer.engine.model.changes import Effect
 from designer.engine.model.graph import layers
-from designer.runs import planning, services
+from designer.runs import placing, planning, services
 from designer.runs.job import Job
 from designer.runs.models import Run
 from designer.runs.progress import Progress
@@ -37,6 +37,8 @@ def step(job: Job) -> None:
         return
     needs, owners = _order(job)
     if not job.run.submitted:
+        if not placing.rehearse(job):
+            return
         new = (
             [(name, Effect("create")) for name in owners.values()] or planning.from_nothing(job)
             if not job.earlier and needs

@@ -13,7 +13,7 @@ from django.utils.dateparse import parse_datetime
 from designer.clouds.connection import NotFoundError
 from designer.clouds.heat import Heat, Json
 from designer.engine.hot import launch
-from designer.runs import drift, progress
+from designer.runs import drift, placing, progress
 from designer.runs.job import Job
 from designer.runs.launches import MASK
 from designer.runs.models import Event, Run
@@ -128,7 +128,13 @@ def _conclude(job: Job, heat: Heat, stack: Json, fields: dict[str, Any]) -> None
         job.fail("The stack was deleted outside Hotplate.", **fields)
     else:
         shown = outputs(job, heat.show(own.path, outputs=True))
-        job.succeed("The stack is up.", shown, drift.fresh_start(heat, own), **fields)
+        message = "The stack is up."
+        if job.run.placement:
+            fields["placement"] = placing.afterwards(job, heat, resources(heat, own.path))
+            message = " ".join(
+                [message, *(each["message"] for each in fields["placement"]["unmet"][:3])]
+            )
+        job.succeed(message, shown, drift.fresh_start(heat, own), **fields)
 
 
 def _first_failure(job: Job, fresh: list[Event]) -> str:

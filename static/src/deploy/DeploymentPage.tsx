@@ -9,6 +9,7 @@ import { Hint, StateBadge, Waiting, when } from "../ui/parts";
 import { Actions } from "./Actions";
 import { History } from "./History";
 import { LiveGraph } from "./LiveGraph";
+import { Placement } from "./Placement";
 import { type Detail, Report } from "./Report";
 import { Events, Timeline } from "./Timeline";
 
@@ -58,11 +59,13 @@ function Opened({ deployment }: { deployment: Detail }) {
           keepMounted={false}
         >
           <Tabs.List grow>
-            {["Run", "Timeline", "Events", "History"].map((own) => (
-              <Tabs.Tab key={own} value={own}>
-                {own}
-              </Tabs.Tab>
-            ))}
+            {["Run", ...(run.placement ? ["Placement"] : []), "Timeline", "Events", "History"].map(
+              (own) => (
+                <Tabs.Tab key={own} value={own} px={8}>
+                  {own}
+                </Tabs.Tab>
+              ),
+            )}
           </Tabs.List>
           <Tabs.Panel value={tab ?? ""} className="scroll" p="md" tabIndex={0}>
             <Stack gap="sm">
@@ -73,6 +76,7 @@ function Opened({ deployment }: { deployment: Detail }) {
                 </Hint>
               )}
               {tab === "Run" && <Report {...{ deployment, run, may }} />}
+              {tab === "Placement" && run.placement && <Placement report={run.placement} />}
               {tab === "Timeline" && <Timeline run={run} />}
               {tab === "Events" && <Events key={run.id} run={run} />}
               {tab === "History" && <History deployment={deployment} onShow={show} />}

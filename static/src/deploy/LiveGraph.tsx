@@ -3,7 +3,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useMemo, useState } from "react";
 import { api, byId, call, type Schemas } from "../api/client";
 import { Canvas } from "../canvas/Canvas";
-import { applyChange } from "../canvas/diagram";
+import { applyChange, type Graph } from "../canvas/diagram";
 import type { Mark } from "../canvas/drawing";
 import { useVersion } from "../canvas/useVersion";
 import { Waiting } from "../ui/parts";
@@ -66,6 +66,13 @@ function marksOf(run: Run, drift: Schemas["Drift"][]) {
   return marks;
 }
 
+const withoutCounts = (graph: Graph): Graph => ({
+  ...graph,
+  boxes: new Map(
+    [...graph.boxes].map(([id, box]) => [id, { ...box, node: { ...box.node, count: "" } }]),
+  ),
+});
+
 export function LiveGraph({ run, drift }: { run: Run; drift: Schemas["Drift"][] }) {
   const { picture, error, loadNested } = useVersion(run.version);
   const [selected, setSelected] = useState(new Set<string>());
@@ -78,7 +85,13 @@ export function LiveGraph({ run, drift }: { run: Run; drift: Schemas["Drift"][] 
     enabled: view === "Instances",
     structuralSharing: false,
   });
-  const graph = view === "Nodes" ? picture?.graph : instances.data;
+  // The picture counts instances for the default inputs, which this run may not have.
+  const recount = picture?.outline?.dialect === "tosca" && Object.keys(run.values).length > 0;
+  const nodes = useMemo(
+    () => (recount && picture?.graph ? withoutCounts(picture.graph) : picture?.graph),
+    [picture, recount],
+  );
+  const graph = view === "Nodes" ? nodes : instances.data;
   if (!picture || !graph) return <Waiting error={error ?? instances.error} />;
   return (
     <Canvas

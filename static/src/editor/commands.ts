@@ -79,6 +79,13 @@ const gather = (kind: string, label: string, type?: string): Command => ({
   },
 });
 
+const keep = (label: string, way: string, level: string): Command => ({
+  label,
+  needs: "some",
+  when: isHot,
+  run: (session) => session.run({ op: "keep", names: session.names(), way, level }),
+});
+
 const exportAs = (label: string, path: string, when?: Command["when"]): Command => ({
   label,
   when,
@@ -204,6 +211,9 @@ export const COMMANDS = {
     when: isHot,
     run: (s) => s.run({ op: "scale", name: first(s) }),
   },
+  apart: keep("Keep apart", "apart", "host"),
+  together: keep("Keep together", "together", "host"),
+  spread: keep("Spread over zones", "spread", "zone"),
   group: gather("group", "Put in a new group"),
   policy: gather("policy", "Put under a new policy"),
   defaults: gather("policy", "Give shared values", "hotplate.policies.Defaults"),

@@ -19,6 +19,7 @@ import { ImportStack } from "../deploy/ImportStack";
 import { confirm } from "../ui/dialogs";
 import { Failure, Hint, when } from "../ui/parts";
 import { useFrameProject } from "./Frame";
+import { Inventory } from "./Inventory";
 import { MachinesForm, PublicKey } from "./Machines";
 
 type Target = Schemas["Target"];
@@ -211,6 +212,7 @@ export function Targets() {
               Checks the values and walks the order of creation, with no cloud. It creates nothing.
             </Text>
           )}
+          {admin && target.kind !== "ssh" && <Inventory target={target} />}
           <Protection target={target} />
         </Card>
       ))}

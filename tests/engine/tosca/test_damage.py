@@ -10,8 +10,8 @@ from designer.engine.tosca.dialect import DIALECT
 from tests.support.designs import ROOT
 from tests.support.tosca import checked, design
 
-ODD = [None, [], {}, 0, -1, 1.5, True, "", "x", [[]], [None], [1, 2], {"x": None}, {1: 2}, [{"a": {}}],
-    "$node_index", {"get_input": []}, {"$get_input": {}}, {"$get_attribute": ["SELF"]},
+ODD = [None, [], {}, 0, -1, 1.5, True, "", "x", [[]], [None], [1, 2], {"x": None}, {1: 2},
+    [{"a": {}}], "$node_index", {"get_input": []}, {"$get_input": {}}, {"$get_attribute": ["SELF"]},
     {"get_property": ["SELF", 1, None]}, {"$remainder": [1, 0]}, {"concat": 1}, 10**30]  # fmt: skip
 
 

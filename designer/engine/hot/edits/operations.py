@@ -19,6 +19,7 @@ from designer.engine.hot.edits import (
     values,
 )
 from designer.engine.hot.edits.context import Context
+from designer.engine.hot.placing.keeping import keep
 from designer.engine.model.context import splice
 from designer.engine.source.limits import InputError
 
@@ -52,5 +53,6 @@ OPERATIONS: dict[str, Callable[..., object]] = {
     "extract_template": _keeping_meaning(extract.extract_template),
     "inline_template": _keeping_meaning(inline.inline_template),
     "scale": scale.scale,
+    "keep": keep,
     "move_metadata": values.move_metadata,
 }

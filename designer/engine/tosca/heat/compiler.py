@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from designer.engine.source import render
+from designer.engine.source.bundle import Files
 from designer.engine.source.style import Style
 from designer.engine.source.tree import child, string
 from designer.engine.tosca.entities import Entity
@@ -26,6 +28,14 @@ class Compiled(NamedTuple):
     """The input that gives each parameter its value."""
     owners: dict[str, Thing]
     """What each resource stands for."""
+
+
+def free_path(files: Files, root: str) -> str:
+    """Beside the root, from where the compiled template names its scripts."""
+    path = posixpath.join(posixpath.dirname(root), NAME)
+    while files.get(path):
+        path = path.replace(".yaml", "_.yaml")
+    return path
 
 
 def compile_to_hot(
