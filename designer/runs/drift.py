@@ -46,6 +46,11 @@ def fresh_start(heat: Heat, own: Deployment) -> dict[str, Any]:
     return fields | {"baseline": _digests(heat, own.path)}
 
 
+def is_as_left(heat: Heat, own: Deployment) -> bool:
+    """Heat holds the template, files and environment of the last successful run."""
+    return bool(own.baseline == _digests(heat, own.path))
+
+
 def request(user: User, deployment: Deployment) -> None:
     user.require(Role.DEPLOYER, deployment.target.project_id)
     if (

@@ -81,7 +81,7 @@ def test_a_spread_stack_lands_as_planned_and_stays_when_it_grows(server, lab, cl
 
     def landed():
         run = ended(server, id)
-        assert (run["status"], run["placement"]["unmet"]) == ("succeeded", []), run
+        assert (run["status"], run["placement"]["unmet"]) == ("succeeded", []), str(run["plan"])
         stack = openstack.orchestration.find_stack(name)
         listed = openstack.orchestration.get(f"/stacks/{name}/{stack.id}/resources?nested_depth=3")
         ids = {own["physical_resource_id"] for own in listed.json()["resources"]}

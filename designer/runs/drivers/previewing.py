@@ -12,7 +12,7 @@ from designer.engine.hot import catalogue
 from designer.engine.hot.compare import effects
 from designer.engine.hot.rules.size import usage
 from designer.engine.model.changes import Effect
-from designer.runs import planning, progress, targets
+from designer.runs import drift, planning, progress, targets
 from designer.runs.drivers import watching
 from designer.runs.job import Job
 from designer.runs.models import Run
@@ -33,6 +33,10 @@ def before_update(job: Job, heat: Heat, stack: Json, method: str, body: Json) ->
     _check_quotas(job, heat, job.earlier)
     listed = watching.resources(heat, path)
     changes = heat.call(method, f"{path}/preview", body)["resource_changes"]
+    if changes["replaced"] and len(job.earlier) == 1 and drift.is_as_left(heat, job.deployment):
+        changes["replaced"] = [
+            own for own in changes["replaced"] if not _reads_others(job, own["resource_name"])
+        ]
     found = [*planning.predicted(job, job.earlier), *_failed(listed), *_previewed(changes, listed)]
     state = [
         [stack[key] for key in ("stack_status", "updated_time", "tags")],
@@ -42,6 +46,12 @@ def before_update(job: Job, heat: Heat, stack: Json, method: str, body: Json) ->
         ),
     ]
     return planning.may_go_on(job, found, state)
+
+
+def _reads_others(job: Job, name: str) -> bool:
+    """Heat's preview cannot resolve references, and calls these replaced though nothing changed."""
+    resource = job.stack.resources.get(name)
+    return resource is not None and any(own.kind != "depends_on" for own in resource.uses)
 
 
 def _loss(own: Json, impact: str, reason: str) -> Effect:
