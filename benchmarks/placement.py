@@ -104,7 +104,7 @@ def _solved(problem: Problem) -> tuple[bool, float]:
     return bool(found.placement), time.perf_counter() - began
 
 
-def run(first_seed: int = 1000) -> None:
+def run(first_seed: int = 2000) -> None:
     print("\nplacement")
     for servers, hosts, trials, shared in (
         (30, 8, 100, False),

@@ -53,6 +53,10 @@ def rearrange(
     solver.parameters.num_workers = 1
     solver.parameters.max_deterministic_time = effort
     solver.parameters.linearization_level = 2 if every else 1
+    if not every:  # these models are many and small, so preparing them costs more than it saves
+        solver.parameters.cp_model_probing_level = 0
+        solver.parameters.symmetry_level = 0
+        solver.parameters.max_presolve_iterations = 1
     status = solver.solve(model)
     solved = status in (cp_model.OPTIMAL, cp_model.FEASIBLE)
     for kind, own in zip(kinds, counters, strict=True) if solved else ():

@@ -18,6 +18,8 @@ EFFORT = 10.0
 _ROUND, _BUILDING = 0.01, 0.008
 _SMALL, _LARGE = 600, 60_000
 """Counters in a model."""
+_FEW = 40
+"""Kinds of server in a part. With more, a proof seldom ends in time."""
 _PATIENCE = 25
 
 
@@ -93,7 +95,7 @@ class _Search:
                 board = Board(part._replace(policies=[p for p in part.policies if not p.weight]))
                 board.fill()
                 self.left -= _BUILDING
-                if board.waiting() and _counters(board) <= _LARGE:
+                if board.waiting() and _counters(board) <= min(_LARGE, _FEW * len(board.hosts)):
                     self.left -= 0.5
                     if _Search(board, 0.5).whole() == "impossible":
                         return part
