@@ -59,6 +59,13 @@ def _located(heat: Heat, listed: Mapping[str, Json]) -> dict[str, Located]:
     }
 
 
+def _scrubbed(job: Job, value: Any) -> Any:
+    """A hidden value may be any word, so the report's own words are left alone."""
+    if isinstance(value, dict):
+        return {k: v if k in ("verdict", "level") else _scrubbed(job, v) for k, v in value.items()}
+    return [_scrubbed(job, own) for own in value] if isinstance(value, list) else job.scrub(value)
+
+
 def rehearse(job: Job) -> bool:
     """False if the run has failed."""
     own, version = _from_text(job.deployment.target), job.version
@@ -138,7 +145,7 @@ def _decide(
     else:
         servers = [staying(each) for each in census.servers(own.flavors)]
         report = decide(servers, census.policies, own, census.unknown, answer)
-    job.run.placement = job.scrub(report.as_json()) | {
+    job.run.placement = _scrubbed(job, report.as_json()) | {
         "answer": report.answer,
         "hosts": report.hosts,
     }
@@ -184,5 +191,9 @@ def afterwards(job: Job, heat: Heat, listed: Mapping[str, Json]) -> dict[str, An
             list(reports.unmet(policies, real)),
             reports.places(census.servers({}), census.policies, real), {}, {},
         )  # fmt: skip
-        return {**job.scrub(found.as_json()), "answer": report["answer"], "hosts": report["hosts"]}
+        return {
+            **_scrubbed(job, found.as_json()),
+            "answer": report["answer"],
+            "hosts": report["hosts"],
+        }
     return dict(report)

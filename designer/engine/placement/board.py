@@ -39,11 +39,11 @@ class Board:
             domains[level] = np.array(found, np.int64)
         self.domain = [domains[own.level] for own in self.policies]
         self.counts = [np.zeros(own.max(initial=0) + 1, np.int32) for own in self.domain]
-        masks: dict[tuple[str, str], Mask] = {}
+        masks: dict[Any, Mask] = {}
         for own in self.servers:
-            if (own.zone, own.host) not in masks:
-                masks[own.zone, own.host] = np.fromiter(map(own.may_use, self.hosts), bool)
-        self.allowed = [masks[own.zone, own.host] for own in self.servers]
+            if own.bounds not in masks:
+                masks[own.bounds] = np.fromiter(map(own.may_use, self.hosts), bool)
+        self.allowed = [masks[own.bounds] for own in self.servers]
         supply = np.maximum(self.free.sum(0), 1)
         self.scarcity = self.sizes.sum(0) / supply / supply * (supply < UNLIMITED)
         bulk = self.sizes @ self.scarcity

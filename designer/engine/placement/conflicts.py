@@ -32,7 +32,7 @@ def minimal(problem: Problem) -> list[Part]:
         return halve(kept + of_second, first, changed=bool(of_second)) + of_second
 
     policies: list[Part] = [own for own in problem.policies if not own.weight]
-    fixed = [own for own in problem.servers if own.zone or own.host]
+    fixed = [own for own in problem.servers if own.zone or own.host or own.among]
     return halve([], [*policies, *range(3), *fixed], changed=True)
 
 
@@ -40,7 +40,10 @@ def reduced(problem: Problem, parts: list[Part]) -> Problem:
     """With every other constraint taken away."""
     kept = set(parts)
     return Problem(
-        [own if own in kept else own._replace(zone="", host="") for own in problem.servers],
+        [
+            own if own in kept else own._replace(zone="", host="", among=frozenset())
+            for own in problem.servers
+        ],
         [own for own in problem.policies if own in kept],
         [
             own._replace(
@@ -60,6 +63,10 @@ def explain(problem: Problem) -> Iterator[Finding]:
         elif isinstance(part, Server):
             place = part.host or part.zone
             message = f"{part.name} must go to {place}. Let a policy choose its zone."
+            if not place:
+                message = (
+                    f"The volumes of {part.name} can be only in {', '.join(sorted(part.among))}."
+                )
             if part.running:
                 message = f"{part.name} is running in {place}. Only a new name would move it."
             yield Finding(part.name, message, part.file, part.line)

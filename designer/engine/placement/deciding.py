@@ -30,6 +30,11 @@ def decide(
     ]
     if inventory.zones_only:
         servers = [own._replace(host="") for own in servers]
+    if (stored := frozenset(inventory.volume_zones) & zones) != zones:
+        servers = [
+            own._replace(among=stored) if own.key and own.volumes and not own.running else own
+            for own in servers
+        ]
     if beyond := list(_beyond_reach(policies, inventory)):
         return refusal(inventory.source, beyond)
     problem = Problem(

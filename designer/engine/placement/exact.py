@@ -19,7 +19,7 @@ def kinds_of(board: Board, servers: Sequence[int]) -> list[list[int]]:
     kinds = defaultdict(list)
     for n in servers:
         own = board.servers[n]
-        kinds[own.size, own.zone, own.host, tuple(board.policies_of[n])].append(n)
+        kinds[own.size, own.bounds, tuple(board.policies_of[n])].append(n)
     return list(kinds.values())
 
 

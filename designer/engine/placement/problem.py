@@ -40,9 +40,16 @@ class Server(NamedTuple):
     volumes: tuple[str, ...] = ()
     file: str = ""
     line: int = 0
+    among: frozenset[str] = frozenset()
+    """The zones that can hold its volumes, if not all can."""
+
+    @property
+    def bounds(self) -> Hashable:
+        return self.zone, self.host, self.among
 
     def may_use(self, host: Host) -> bool:
-        return self.zone in ("", host.zone) and self.host in ("", host.name)
+        is_named = self.zone in ("", host.zone) and self.host in ("", host.name)
+        return is_named and (not self.among or host.zone in self.among)
 
 
 class Policy(NamedTuple):

@@ -65,6 +65,15 @@ def test_a_server_is_in_two_policies_and_its_volume_follows():
     assert zone.losses == ["the majority of spread", "all of together"]
 
 
+def test_a_server_with_a_volume_goes_where_cinder_is():
+    files = edited(THREE, keep("apart", "zone"))
+    answer = placed(files, hosts=SAMPLE._replace(volume_zones=("az3",))).answer
+    assert answer["zones"]["a"].startswith("az3:")
+    assert answer["volume_zones"]["a"] == "az3"
+    answer = placed(files, hosts=SAMPLE._replace(volume_zones=("nova",))).answer
+    assert answer["volume_zones"]["a"] == "nova"
+
+
 def test_a_contradiction_needs_no_inventory():
     files = edited(THREE, keep("apart", "zone"), keep("together", "host", "ab"))
     assert errors(files) == [
