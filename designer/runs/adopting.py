@@ -30,7 +30,7 @@ def candidates(user: User, target: Target) -> list[Candidate]:
     user.require(Role.DEPLOYER, target.project_id)
     targets.need_cloud(target)
     live = Deployment.live().values_list("stack_id", "mark")
-    owned = {word for id, mark in live for word in (id, f"hotplate-{mark.hex}")}
+    owned = {word for id, mark in live for word in (id, Deployment.tag_for(mark))}
     return [
         Candidate(own["id"], own["stack_name"], own["stack_status"])
         for own in targets.heat_of(target).call("GET", "/stacks")["stacks"]

@@ -117,6 +117,10 @@ class Deployment(InProject):
     def link(self) -> str:
         return f"/deployments/{self.id}"
 
+    @staticmethod
+    def tag_for(mark: uuid.UUID) -> str:
+        return f"hotplate-{mark.hex}"
+
     @classmethod
     def live(cls) -> models.QuerySet[Deployment]:
         """Those that may have something in a cloud or on a machine."""

@@ -60,9 +60,10 @@ def _located(heat: Heat, listed: Mapping[str, Json]) -> dict[str, Located]:
 
 
 def _scrubbed(job: Job, value: Any) -> Any:
-    """A hidden value may be any word, so the report's own words are left alone."""
+    """A hidden value may be any word, so the report's own words and the answer are left alone."""
     if isinstance(value, dict):
-        return {k: v if k in ("verdict", "level") else _scrubbed(job, v) for k, v in value.items()}
+        kept = ("verdict", "level", "answer", "hosts")
+        return {k: v if k in kept else _scrubbed(job, v) for k, v in value.items()}
     return [_scrubbed(job, own) for own in value] if isinstance(value, list) else job.scrub(value)
 
 
@@ -145,10 +146,7 @@ def _decide(
     else:
         servers = [staying(each) for each in census.servers(own.flavors)]
         report = decide(servers, census.policies, own, census.unknown, answer)
-    job.run.placement = _scrubbed(job, report.as_json()) | {
-        "answer": report.answer,
-        "hosts": report.hosts,
-    }
+    job.run.placement = _scrubbed(job, report.as_json())
     # With no answer to hand over, Nova may as well try what we could not rule out.
     if report.verdict in ("best", "found") or (
         report.verdict == "unknown" and all(each.by_nova for each in census.policies)
@@ -189,11 +187,8 @@ def afterwards(job: Job, heat: Heat, listed: Mapping[str, Json]) -> dict[str, An
         found = reports.PlacementReport(
             report["verdict"], "This is where the servers are.", report["source"], unknown, [],
             list(reports.unmet(policies, real)),
-            reports.places(census.servers({}), census.policies, real), {}, {},
+            reports.places(census.servers({}), census.policies, real),
+            report["hosts"], report["answer"],
         )  # fmt: skip
-        return {
-            **_scrubbed(job, found.as_json()),
-            "answer": report["answer"],
-            "hosts": report["hosts"],
-        }
+        return dict(_scrubbed(job, found.as_json()))
     return dict(report)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import re
 
+from designer.engine.source import spans
+
 KEY = re.compile(r"""( *)((?:- +)*)(?:["']?([^\s#"'{\[][^#"']*?)["']?:(?: |$))?""")
 
 
@@ -26,3 +28,9 @@ def path_before(text: str, offset: int) -> list[str | int]:
         if limit == 0:
             break
     return path
+
+
+def typed_before(text: str, offset: int) -> tuple[str, str]:
+    """The cursor's line up to it, and the word that is being typed."""
+    before = text[spans.line_start(text, offset) : offset]
+    return before, re.split(r"[\s,\[\]{}\"']", before[-200:])[-1]

@@ -47,7 +47,7 @@ def step(job: Job) -> None:
 
 
 def _tag(job: Job) -> str:
-    return f"hotplate-{job.deployment.mark.hex}"
+    return job.deployment.tag_for(job.deployment.mark)
 
 
 def _own_stack(job: Job, heat: Heat) -> Json | None:

@@ -39,12 +39,12 @@ def step(job: Job) -> None:
     if not job.run.submitted:
         if not placing.rehearse(job):
             return
-        new = (
-            [(name, Effect("create")) for name in owners.values()] or planning.from_nothing(job)
-            if not job.earlier and needs
-            else []
-        )
-        effects = planning.predicted(job, job.earlier) + new
+        if job.earlier:
+            effects = planning.predicted(job, job.earlier)
+        elif services.is_tosca(job.version):
+            effects = [(name, Effect("create")) for name in owners.values()]
+        else:
+            effects = planning.from_nothing(job)
         if not planning.may_go_on(job, effects):
             return
         job.submit()

@@ -17,7 +17,7 @@ from designer.engine.hot.values import NOUNS
 from designer.engine.model.views import Completion, Hint
 from designer.engine.source import bundle, spans
 from designer.engine.source.files import Splice
-from designer.engine.source.indentation import KEY, path_before
+from designer.engine.source.indentation import KEY, path_before, typed_before
 from designer.engine.source.tree import Node, child, entries, path_at, string
 
 
@@ -25,9 +25,7 @@ def complete(context: Context, offset: int, paths: Iterable[str]) -> tuple[int, 
     """Where the word starts, and what may stand there."""
     file = context.workspace.get(context.file)
     text = file.text if file else ""
-    start, path = spans.line_start(text, offset), path_before(text, offset)
-    before = text[start:offset]
-    word = re.split(r"[\s,\[\]{}\"']", before[-200:])[-1]
+    path, (before, word) = path_before(text, offset), typed_before(text, offset)
     stack = _stack_without_line(context, text, offset)
     if stack and (names := _names(stack, before[-400:], path, word)) is not None:
         return offset - len(word), names

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from designer.engine.model.views import Completion, Hint
 from designer.engine.source import spans
 from designer.engine.source.files import Splice
-from designer.engine.source.indentation import KEY, path_before
+from designer.engine.source.indentation import KEY, path_before, typed_before
 from designer.engine.source.tree import Node, child, entries, path_at
 from designer.engine.tosca import fitting
 from designer.engine.tosca.assist.slots import Slot, Slots
@@ -36,11 +36,11 @@ def _slots(context: Context) -> Slots:
 def complete(context: Context, offset: int, _paths: Iterable[str]) -> tuple[int, list[Completion]]:
     file = context.workspace.get(context.file)
     text = file.text if file else ""
-    start, path = spans.line_start(text, offset), path_before(text, offset)
-    before = text[start:offset]
-    word = re.split(r"[\s,\[\]{}\"']", before[-200:])[-1]
+    path, (before, word) = path_before(text, offset), typed_before(text, offset)
     if context.analysis.topology is None:  # the line in hand may be what breaks the text
-        context.workspace.apply([Splice(context.file, start, spans.line_end(text, offset), "")])
+        context.workspace.apply(
+            [Splice(context.file, offset - len(before), spans.line_end(text, offset), "")]
+        )
     if context.analysis.topology is None:
         return offset, []
     slots, in_value = _slots(context), bool((match := KEY.match(before)) and match[3])
