@@ -22,7 +22,7 @@ def as_data(value: Any) -> Any:
     if hasattr(value, "_fields"):
         return dict(zip(value._fields, map(as_data, value), strict=True))
     if isinstance(value, list | tuple):
-        return [as_data(own) for own in value]
+        return [own if type(own) is str else as_data(own) for own in value]
     if isinstance(value, dict) or dataclasses.is_dataclass(value):
         return {
             key: as_data(own)

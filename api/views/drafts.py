@@ -135,10 +135,8 @@ class Drafts(DraftView):
     @action(["post"], detail=True, parser_classes=[BoundedMultiPartParser])
     def files(self, _request: Request, pk: int) -> Response:
         """Add files, or replace those of the same paths."""
-        session = self.session({})
-        for path, data in self.read(UploadSerializer)["uploads"]:
-            session.put(path, File(data))
-        session.commit(self.user, session.draft.revision)
+        session, given = self.session({}), self.read(UploadSerializer)
+        editing.upload(self.user, session, {path: File(data) for path, data in given["uploads"]})
         return Response(status=204)
 
     @extend_schema(request=PinSerializer, responses={204: None})
@@ -147,9 +145,8 @@ class Drafts(DraftView):
         """Copy a file that a template names by URL into the design."""
         self.user.require(Role.EDITOR, self.get_object().project_id)
         url = self.read(PinSerializer)["url"]
-        file, session = pinning.fetch(url), self.session({})
-        session.put(bundle.resolve("", url), file)
-        session.commit(self.user, session.draft.revision)
+        fetched = {bundle.resolve("", url): pinning.fetch(url)}
+        editing.upload(self.user, self.session({}), fetched)
         return Response(status=204)
 
     @extend_schema(request=PositionsSerializer, responses={204: None})

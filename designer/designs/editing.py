@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db import transaction
@@ -157,9 +157,8 @@ class Session:
             self._take(path)
         self.workspace.changed |= files
 
-    def commit(self, user: User, revision: int, request: str = "") -> None:
+    def commit(self, revision: int, request: str = "") -> None:
         draft, files = self.draft, self.files
-        user.require(Role.EDITOR, draft.design.project_id)
         bundle.check(files)
         if manifest.NAME in files:
             raise InputError(f"An export writes its own {manifest.NAME}. Choose another name.")
@@ -195,4 +194,11 @@ def edit(
         raise stale()
     for operation in steps:
         session.perform(operation)
-    session.commit(user, revision, request)
+    session.commit(revision, request)
+
+
+def upload(user: User, session: Session, files: Mapping[str, File]) -> None:
+    user.require(Role.EDITOR, session.draft.design.project_id)
+    for path, file in files.items():
+        session.put(path, file)
+    session.commit(session.draft.revision)

@@ -72,6 +72,22 @@ def test_broken_text_keeps_the_last_good_graph(opened, page):
     assert opened.text() == TEXT + "  broken: [\n"
 
 
+def test_nodes_stay_put_when_a_problem_appears(opened):
+    before = opened.spot("secret")
+    opened.append("    unknown_key: 1\n")
+    expect(opened.problems).to_contain_text("1 error")
+    assert opened.spot("secret") == before
+
+
+def test_a_long_list_of_choices_is_whole_once_it_is_reached(editor):
+    more = "".join(f"  p{n}: {{type: number, default: 1}}\n" for n in range(60))
+    editor.open(TEXT.replace("parameters:\n", f"parameters:\n{more}")).select("disk")
+    choice = editor.panel.get_by_label("size", exact=True)
+    choice.focus()
+    choice.select_option("p59")
+    expect(editor.code).to_contain_text("{get_param: p59}")
+
+
 def test_completion_hover_and_definition(opened, page):
     opened.append("    properties:\n      ")
     page.keyboard.type("len")

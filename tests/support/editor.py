@@ -37,6 +37,8 @@ class Editor:
 
     def spot(self, name):
         self.settle()
+        # A new layout reaches the screen a frame after the canvas stops being busy.
+        self.node(name).element_handle().wait_for_element_state("stable")
         box = self.node(name).bounding_box()
         return box["x"] + min(box["width"] / 2, 40), box["y"] + min(box["height"] / 2, 12)
 

@@ -157,12 +157,17 @@ function Surface(props: CanvasProps) {
     look(fitting(scene.bounds, width, height, 28, 1));
   };
   const laidOut = places !== null;
-  // biome-ignore lint/correctness/useExhaustiveDependencies: on a new layout or size, not on each edit
+  // The height changes as problems come and go, and the nodes must not move under the pointer then.
+  // biome-ignore lint/correctness/useExhaustiveDependencies: on a new height alone
+  useLayoutEffect(() => {
+    if (laidOut && width) follow(flow.getViewport());
+  }, [height]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: on a new layout or width, not on each edit
   useLayoutEffect(() => {
     if (!laidOut || !width) return;
     if (steered.current) follow(flow.getViewport());
     else fit();
-  }, [routes, laidOut, width, height]);
+  }, [routes, laidOut, width]);
 
   const place = (moved: Places, done = true) => {
     const relative: Places = new Map();

@@ -1,4 +1,5 @@
 import { memo } from "react";
+import { FONT, fitted, widthOf } from "./lettering";
 import { BADGES, bandColour, lookOf, shortType, type Theme } from "./look";
 import {
   CARD,
@@ -17,7 +18,6 @@ export interface Mark {
   kind: string;
   text: string;
 }
-export const FONT = "Inter, system-ui, sans-serif";
 
 interface CardProps {
   shape: Pick<Shape, "box" | "fold" | "hidden" | "width" | "height">;
@@ -32,8 +32,8 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
   const { Icon, colour } = lookOf(node.category);
   const { width, height } = shape;
   const open = shape.fold === "open";
-  const room = width - 50;
-  const size = Math.max(10, Math.min(13, room / (node.name.length * 0.58)));
+  const room = width - 52;
+  const size = Math.max(10, Math.min(13, room / widthOf(node.name, 1, 600)));
   const detail = shape.hidden ? `${shape.hidden} inside` : node.detail;
   const type = shortType(node.type);
   const caption = node.member
@@ -42,7 +42,7 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
       ? `${type} · not deployed`
       : detail
         ? `${type.split(" ").at(-1)} · ${detail}`
-        : type.length > room / 5.5
+        : widthOf(type, 10.5) > room
           ? (type.split(" ").at(-1) ?? type)
           : type;
   const frame = {
@@ -89,10 +89,10 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
         fontStyle={node.logical ? "italic" : undefined}
         fill={theme.text}
       >
-        {shorten(node.name, Math.floor(room / (size * 0.56)))}
+        {fitted(node.name, room, size, 600)}
       </text>
       <text x={45} y={37} fontSize={10.5} fill={theme.faint}>
-        {shorten(caption, Math.floor(room / 5.5))}
+        {fitted(caption, room, 10.5)}
       </text>
       {node.bands.length > 0 && (
         <Pill
@@ -122,7 +122,7 @@ export function Card({ shape, theme, mark, ring }: CardProps) {
 
 function Pill(props: { left?: number; right?: number; y: number; text: string; fill: string }) {
   const { left, right = 0, y, text, fill } = props;
-  const width = text.length * 5.6 + 12;
+  const width = widthOf(text, 10, 600) + 12;
   return (
     <g transform={`translate(${left ?? right - width} ${y})`}>
       <rect width={width} height={16} rx={8} fill={fill} />

@@ -1,5 +1,6 @@
 import type { Viewport } from "@xyflow/react";
-import { FONT, type Mark } from "./drawing";
+import type { Mark } from "./drawing";
+import { FONT } from "./lettering";
 import { BADGES, lookOf, type Theme } from "./look";
 import { centre, overlaps, type Rect, type Scene } from "./scene";
 

@@ -123,25 +123,34 @@ export class Sync {
   run(steps: () => Operation[], confirmed: boolean) {
     return this.inTurn(async () => {
       await this.sendTyping();
-      const state = await this.post(steps(), confirmed).catch(async (error) => {
-        // After no answer, it may have been applied.
-        if (error.body.code === "conflict" || error.status === 0) await this.load().catch(() => {});
-        throw error;
-      });
-      const step: Step = { changes: new Map(), created: [] };
-      const gone = [...this.buffers.keys()].some((file) => state.texts && !(file in state.texts));
-      for (const [file, splices] of gone ? [] : Map.groupBy(state.splices, (own) => own.file)) {
-        if (!this.buffers.has(file)) step.created.push(file);
-        const buffer = this.bufferOf(file);
-        const before = buffer.text;
-        const seen = buffer.receive(buffer.changesOf(splices));
-        step.changes.set(file, seen.invert(before));
-        this.watcher.onText(file, seen);
+      this.watcher.onStatus("saving", "");
+      try {
+        return await this.apply(steps(), confirmed);
+      } finally {
+        this.watcher.onStatus(this.dirty ? "saving" : "saved", "");
       }
-      if (step.changes.size) this.history.record(step);
-      this.accept(state);
-      return state;
     });
+  }
+
+  private async apply(operations: Operation[], confirmed: boolean) {
+    const state = await this.post(operations, confirmed).catch(async (error) => {
+      // After no answer, it may have been applied.
+      if (error.body.code === "conflict" || error.status === 0) await this.load().catch(() => {});
+      throw error;
+    });
+    const step: Step = { changes: new Map(), created: [] };
+    const gone = [...this.buffers.keys()].some((file) => state.texts && !(file in state.texts));
+    for (const [file, splices] of gone ? [] : Map.groupBy(state.splices, (own) => own.file)) {
+      if (!this.buffers.has(file)) step.created.push(file);
+      const buffer = this.bufferOf(file);
+      const before = buffer.text;
+      const seen = buffer.receive(buffer.changesOf(splices));
+      step.changes.set(file, seen.invert(before));
+      this.watcher.onText(file, seen);
+    }
+    if (step.changes.size) this.history.record(step);
+    this.accept(state);
+    return state;
   }
 
   private bufferOf(file: string): Buffer {
@@ -226,7 +235,7 @@ export class Sync {
       }
     } catch (error) {
       const { status, message } = error as ApiError;
-      const passing = status === 0 || status >= 500;
+      const passing = status === 0 || status === 429 || status >= 500;
       this.keep();
       this.watcher.onStatus(passing ? "offline" : "refused", message);
       if (passing) this.later(RETRY_MS, () => this.flush());

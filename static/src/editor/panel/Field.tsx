@@ -150,7 +150,7 @@ export function Children({ field, skip = [] }: { field: FormField; skip?: string
   return (
     <Stack gap={10}>
       {all.filter(isShown).map((own) => (
-        <Field key={own.path.join()} field={own} />
+        <Field key={own.name} field={own} />
       ))}
       {rest.length > 0 && (
         <NativeSelect

@@ -46,8 +46,11 @@ export function Drafted({
     onChange: (event: { target: { value: string } }) => setTyped(event.target.value),
     onBlur: finish,
   };
-  if (lines)
-    return <Textarea {...shared} className={prose ? undefined : "mono"} autosize maxRows={14} />;
+  if (lines) {
+    // CSS sizes it where it can. Measuring it here would lay out the whole page on each edit.
+    const rows = Math.min(14, shared.value.split("\n").length + 1);
+    return <Textarea {...shared} className={prose ? "fitted" : "fitted mono"} rows={rows} />;
+  }
   return (
     <>
       <TextInput
@@ -114,14 +117,18 @@ export function Expression({ field, label, write }: InputProps) {
   return <Drafted value={field.text} label={label} commit={commit} placeholder="YAML" lines />;
 }
 
+const LONG_LIST = 50;
+
 function Pick(props: {
   label: string;
   value: string;
   names: string[];
-  first?: string[];
   onPick(name: string): void;
 }) {
-  const data = [...new Set([props.value, ...(props.first ?? []), ...props.names])].map((value) => ({
+  // A long list is filled when someone reaches for it, since a form may hold many.
+  const [reached, setReached] = useState(false);
+  const names = reached || props.names.length <= LONG_LIST ? props.names : [];
+  const data = [...new Set([props.value, ...names])].map((value) => ({
     value,
     label: value || "Choose…",
   }));
@@ -133,6 +140,9 @@ function Pick(props: {
       value={props.value}
       data={data}
       onChange={({ target }) => props.onPick(target.value)}
+      onPointerDown={() => setReached(true)}
+      onFocus={() => setReached(true)}
+      onBlur={() => setReached(false)}
     />
   );
 }
