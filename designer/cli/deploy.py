@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import secrets
+import shlex
 import time
 from argparse import Namespace
 from collections.abc import Iterator
@@ -12,6 +13,7 @@ from itertools import count
 from typing import Any
 
 from designer.cli.client import Client
+from designer.cli.inputs import pairs
 from designer.cli.terminal import printable
 from designer.engine.source.limits import InputError
 
@@ -51,10 +53,8 @@ def run(arguments: Namespace) -> int:
 
 
 def _values(arguments: Namespace) -> dict[str, str]:
-    if any("=" not in own for own in arguments.set + arguments.set_from):
-        raise InputError("Write each parameter as NAME=VALUE.")
-    values = dict(own.split("=", 1) for own in arguments.set)
-    for name, variable in (own.split("=", 1) for own in arguments.set_from):
+    values = pairs(arguments.set)
+    for name, variable in pairs(arguments.set_from).items():
         if variable not in os.environ:
             raise InputError(f"The environment has no variable for {name}.")
         values[name] = os.environ[variable]
@@ -112,7 +112,7 @@ def _confirm(server: _Patient, own: Any, allowed: list[str]) -> bool:
     if refused:
         _say(
             "Nothing was changed. Confirm it in the browser, or pass",
-            *(f"--allow {n}" for n in refused),
+            *(f"--allow {shlex.quote(n)}" for n in refused),
         )
         return False
     server.ask("POST", f"runs/{own['id']}/confirm", json={"plan_digest": own["plan_digest"]})

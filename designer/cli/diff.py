@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from designer.cli import inputs
+from designer.cli.disk import Below
 from designer.cli.terminal import printable
 from designer.engine import dialects
 from designer.engine.dialects import Analysis
@@ -49,7 +50,7 @@ def _checked(path: str, environments: list[str], variables: list[str]) -> Analys
     files, root, chosen, ignore = inputs.one_design(path, environments)
     # Seen from its root's folder, a file has one path on both sides, as has each message.
     folder = os.path.dirname(root)
-    seen = inputs.Below(files, folder)
+    seen = Below(files, folder)
     return dialects.check(
         seen,
         seen.inside(root),
@@ -85,7 +86,7 @@ def _text(found: Comparison, problems: list[Diagnostic]) -> Iterator[str]:
 def _escaped(text: str) -> str:
     """Also breaks up what a forge would turn into a mention or a link."""
     plain = re.sub(r"[\\`*_\[\]<>|&~!#$]", lambda own: "\\" + own[0], text)
-    return re.sub(r"(@|://|\bwww(?=\.))", "\\1&#8203;", plain)
+    return re.sub(r"(@|#|:(?=//)|\bwww(?=\.))", "\\1&#8203;", plain)
 
 
 def _markdown(found: Comparison, problems: list[Diagnostic]) -> Iterator[str]:

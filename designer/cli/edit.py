@@ -8,6 +8,7 @@ import tempfile
 from argparse import Namespace
 
 from designer.cli import inputs
+from designer.cli.disk import as_posix, as_stored
 from designer.engine import dialects
 from designer.engine.source.bundle import ARCHIVES
 from designer.engine.source.editor import Workspace
@@ -20,14 +21,14 @@ def run(arguments: Namespace) -> int:
     files, root, environments, _ = inputs.one_design(arguments.path, arguments.environment)
     workspace = Workspace(files, confirmed=arguments.yes)
     dialect, context = dialects.editing(
-        workspace, root, environments, inputs.as_posix(arguments.file or root)
+        workspace, root, environments, as_posix(arguments.file or root)
     )
     dialect.perform(
         context,
         {"op": "rename", "old": arguments.old, "new": arguments.new, "kind": arguments.kind},
     )
     for path, file in workspace.changed.items():
-        _replace(os.path.realpath(path), file.data)
+        _replace(os.path.realpath(as_stored(path)), file.data)
     return 0
 
 

@@ -9,6 +9,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from designer.cli import inputs
+from designer.cli.disk import Below, as_posix, confined
 from designer.cli.terminal import printable
 from designer.engine import dialects
 from designer.engine.source import archive, bundle
@@ -29,7 +30,7 @@ def run(arguments: Namespace) -> int:
             from designer.cli.cloud_cache import load
 
             cloud = load(arguments.cloud, refresh=False)
-        output = inputs.as_posix(os.path.abspath(arguments.output))
+        output = as_posix(os.path.abspath(arguments.output))
         text, problems = exporting.as_hot(
             whole, root, environments, inputs.pairs(arguments.set), cloud, variables, output
         )
@@ -41,14 +42,14 @@ def run(arguments: Namespace) -> int:
     is_file = os.path.isfile(arguments.path) and not arguments.path.lower().endswith(
         bundle.ARCHIVES
     )
-    seen = inputs.Below(
-        whole,
-        posixpath.dirname(root) if is_file else inputs.as_posix(os.path.abspath(arguments.path)),
-    )
+    folder = posixpath.dirname(root) if is_file else as_posix(os.path.abspath(arguments.path))
+    seen = Below(whole, folder)
     root, settings = seen.inside(root), [seen.inside(own) for own in environments]
     paths = {*dialects.used_files(seen, root, settings, variables), *settings}
     if outside := [own for own in paths - {*settings} if not bundle.is_inside(own)]:
         raise InputError(f"{outside[0]} lies outside the folder. Export a folder that holds it.")
+    for path in paths - {*settings}:
+        confined(folder, path)
     files = exporting.plain_files(
         {own: file for own in paths if (file := seen.get(own))}, root, settings, variables
     )

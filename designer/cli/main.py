@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import atexit
 import gc
+import io
 import sys
 from importlib import import_module
 
@@ -17,7 +18,7 @@ MISUSE = 2
 
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="hotplate", description="Design, check and deploy OpenStack Heat templates."
+        prog="hotplate", description="Design, check and deploy Heat and TOSCA templates."
     )
     parser.add_argument("--version", action="version", version=f"hotplate {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -38,10 +39,15 @@ def _parser() -> argparse.ArgumentParser:
             help="the value of a TOSCA keyword variable",
         )  # fmt: skip
 
+    def values(own: argparse.ArgumentParser) -> None:
+        own.add_argument(
+            "--set", action="append", default=[], metavar="NAME=VALUE",
+            help="the value of a parameter or input",
+        )  # fmt: skip
+
     serve = command("serve", "Start the web application and a worker.")
     serve.add_argument("--port", type=int, default=8000, help="0 picks a free one")
     serve.add_argument("--host", default="127.0.0.1", help="the address to listen on")
-
     serve.add_argument("--no-worker", action="store_true", help="when workers run elsewhere")
 
     validate = command("validate", "Report every mistake.", "text", "json", "sarif", "github")
@@ -66,7 +72,7 @@ def _parser() -> argparse.ArgumentParser:
     plan = command("plan", "Print the steps of deploying, and what each waits for.", "text", "json")
     plan.add_argument("path", metavar="PATH")
     plan.add_argument("--undeploy", action="store_true", help="those of removing it instead")
-    plan.add_argument("--set", action="append", default=[], metavar="INPUT=VALUE")
+    values(plan)
     environments(plan)
 
     place = command("place", "Decide where the servers go, or say why they cannot.", "text", "json")
@@ -74,14 +80,14 @@ def _parser() -> argparse.ArgumentParser:
     place.add_argument("--inventory", required=True, metavar="FILE", help="hosts and flavors")
     place.add_argument("--answer", metavar="FILE", help="write an environment for Heat")
     place.add_argument("--zones-only", action="store_true", help="for a user who cannot pin hosts")
-    place.add_argument("--set", action="append", default=[], metavar="INPUT=VALUE")
+    values(place)
     environments(place)
 
     export = command("export", "Write a TOSCA design for other tools.")
     export.add_argument("path", metavar="PATH")
     export.add_argument("output", metavar="OUTPUT", help="a .csar or .zip; for --hot, a .yaml")
     export.add_argument("--hot", action="store_true", help="compile it for Heat")
-    export.add_argument("--set", action="append", default=[], metavar="INPUT=VALUE")
+    values(export)
     export.add_argument("--cloud", metavar="NAME", help="match flavors and images of this entry")
     environments(export)
 
@@ -125,7 +131,7 @@ def _parser() -> argparse.ArgumentParser:
     deploy.add_argument("--design", type=int, required=True, metavar="ID")
     deploy.add_argument("--target", required=True, metavar="NAME")
     deploy.add_argument("--number", type=int, metavar="N", help="a version; the newest by default")
-    deploy.add_argument("--set", action="append", default=[], metavar="PARAMETER=VALUE")
+    values(deploy)
     deploy.add_argument(
         "--set-from", action="append", default=[], metavar="PARAMETER=VARIABLE",
         help="take a value from the environment, which keeps it out of the process list",
@@ -146,6 +152,8 @@ def _parser() -> argparse.ArgumentParser:
 
 def main(words: list[str] | None = None) -> int:
     arguments = _parser().parse_args(words)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the locale cannot spell
     if arguments.command not in ("serve", "worker"):
         # A check makes many objects and no garbage, so frequent collections only cost time.
         gc.set_threshold(2_000_000)

@@ -10,6 +10,7 @@ from pathlib import Path
 import yaml
 
 from designer.cli import inputs
+from designer.cli.disk import Disk
 from designer.cli.terminal import printable
 from designer.engine import placing
 from designer.engine.hot.placing import as_environment
@@ -20,7 +21,7 @@ from designer.engine.source.limits import InputError
 
 
 def run(arguments: Namespace) -> int:
-    file = inputs.Disk().get(arguments.inventory)
+    file = Disk().get(arguments.inventory)
     if file is None:
         raise InputError(f"{arguments.inventory} does not exist.")
     hosts = inventory.read(arguments.inventory, file)._replace(may_pin=not arguments.zones_only)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import json
 from pathlib import Path
 
-from designer.cli import inputs
 from designer.cli.client import Client
+from designer.cli.disk import Below, Disk, as_posix, confined, walk
 from designer.engine import dialects, discovery, manifest
 from designer.engine.merging import Tree
 from designer.engine.source import archive, bundle
@@ -38,7 +38,7 @@ class Remote(Client):
         return version
 
     def remember(self, version: int) -> None:
-        (self.folder / STATE).write_text(
+        Path(confined(str(self.folder), STATE)).write_text(
             json.dumps({"server": self.url, "version": version}) + "\n"
         )
 
@@ -50,22 +50,19 @@ class Remote(Client):
 
     def place(self, path: str) -> Path:
         """A path from the server, which may not leave the folder or reach into a hidden one."""
-        full = self.folder / path
-        hidden = any(part.startswith(".") for part in path.split("/")[:-1]) or path in (
-            STATE,
-            ".git",
-        )
-        if hidden or not full.resolve().is_relative_to(self.folder.resolve()):
-            raise InputError(f"{path} is hidden or leads outside the folder, so it is not touched.")
+        full = Path(confined(str(self.folder), path))
+        *folders, name = full.resolve().relative_to(self.folder.resolve()).parts
+        if any(own.startswith(".") for own in folders) or name.lower() in (STATE, ".git"):
+            raise InputError(f"{path} is hidden, so it is not touched.")
         return full
 
     def local(self, *known: Tree) -> Tree:
         """The files that these have, what the root reads, and other templates and environments."""
-        disk = inputs.Below(inputs.Disk(), inputs.as_posix(str(self.folder)))
+        disk = Below(Disk(), as_posix(str(self.folder)))
         declared = manifest.read(disk)
         root = declared.root or known[0].root
         chosen = known[0].environments if declared.environments is None else declared.environments
-        present = [disk.inside(own) for own in inputs.below(str(self.folder))]
+        present = [disk.inside(own) for own in walk(str(self.folder))]
         paths = {root, *chosen, *dialects.used_files(disk, root, chosen)}
         paths |= {path for own in known for path in own.files}
         paths |= {own for own in present if discovery.role(disk, own) != "file"} - {manifest.NAME}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -106,13 +107,19 @@ def as_github(results: list[Result], verbose: bool) -> str:
 
 def as_sarif(results: list[Result], _verbose: bool) -> str:
     def location(file: str, **region: int) -> dict[str, Any]:
-        return {"physicalLocation": {"artifactLocation": {"uri": quote(file)}, "region": region}}
+        uri = quote(file, errors="surrogateescape")
+        return {"physicalLocation": {"artifactLocation": {"uri": uri}, "region": region}}
+
+    def message(text: str) -> dict[str, str]:
+        """In SARIF, brackets make a link and braces a placeholder."""
+        plain = re.sub(r"[\\\[\]]", r"\\\g<0>", printable(text))
+        return {"text": re.sub(r"[{}]", r"\g<0>\g<0>", plain)}
 
     rows = [
         {
             "ruleId": own.rule,
             "level": own.severity.replace("info", "note"),
-            "message": {"text": own.message},
+            "message": message(own.message),
             "locations": [
                 location(
                     own.file, startLine=own.line, startColumn=own.column,
@@ -121,7 +128,7 @@ def as_sarif(results: list[Result], _verbose: bool) -> str:
             ],
             "relatedLocations": [
                 location(other.file, startLine=other.line)
-                | {"id": n, "message": {"text": other.message}}
+                | {"id": n, "message": message(other.message)}
                 for n, other in enumerate(own.related)
             ],
         }

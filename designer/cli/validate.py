@@ -7,6 +7,7 @@ import sys
 from argparse import Namespace
 
 from designer.cli import inputs, reports
+from designer.cli.disk import as_posix
 from designer.cli.inputs import Design
 from designer.engine import dialects
 from designer.engine.model.diagnostics import RULES
@@ -23,14 +24,14 @@ def run(arguments: Namespace) -> int:
         dialects.declare_rules()
     if unknown := set(arguments.ignore) - RULES.keys():
         raise InputError(f"There is no rule {min(unknown)}. `hotplate rules` lists them.")
-    results = []
+    results, changed = [], set(map(_from_here, arguments.paths))
     for label, (files, root, environments, ignore) in _designs(arguments):
         found = dialects.check(
             files, root, environments, cloud=cloud, ignore=ignore + arguments.ignore,
             variables=inputs.pairs(arguments.var),
         )  # fmt: skip
         touched = {root, *environments, *found.run.reachable, *found.run.missing}
-        if not arguments.affected or touched & set(map(_from_here, arguments.paths)):
+        if not arguments.affected or touched & changed:
             results.append(reports.Result(label, found.diagnostics, files))
     sys.stdout.write(reports.FORMATS[arguments.format](results, arguments.verbose))
     failing = ("error", "warning") if arguments.strict else ("error",)
@@ -38,7 +39,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _from_here(path: str) -> str:
-    return inputs.as_posix(os.path.relpath(path))
+    return as_posix(os.path.relpath(path))
 
 
 def _designs(arguments: Namespace) -> list[tuple[str, Design]]:

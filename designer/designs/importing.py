@@ -61,6 +61,7 @@ def gather(uploads: Iterable[tuple[str, bytes]]) -> dict[str, File]:
     named = [(name, data) for name, data in uploads if not archive.is_litter(name)]
     if len(named) == 1 and named[0][0].lower().endswith(bundle.ARCHIVES):
         return archive.unwrap(archive.unpack(*named[0]))
+    bundle.check_sizes({name: len(data) for name, data in named})
     files = {bundle.clean_path(name): File(data) for name, data in named}
     if len(files) < len(named):
         raise InputError("Two of the files have the same name. Import their folder instead.")
@@ -79,7 +80,7 @@ def import_design(
     root = root or declared.root or find_root(files)
     environments = declared.environments
     if environments is None:
-        environments = discovery.environments_for(files, root, files)
+        (environments,) = discovery.environments_for(files, [root], files)
     check_choice(files, root, environments)
     stem = root.rpartition("/")[2].rpartition(".")[0] or root
     design = Design(project=project, name=(name or declared.name or stem)[:200])
@@ -97,6 +98,10 @@ def find_root(files: dict[str, File]) -> str:
         return entry
     if found := discovery.roots(files, files):
         return found[0]
+    # Notepad saves main.yaml as main.yaml.txt, and Heat does not mind a root's name.
+    odd = [path for path, own in files.items() if discovery.role_by_content(own) == "template"]
+    if len(odd) == 1:
+        return odd[0]
     # A template too broken to recognise still opens, so that it can be mended.
     likely = [path for path in files if path.lower().endswith(bundle.SUFFIXES)]
     likely = [path for path in likely if discovery.role(files, path) != "environment"]

@@ -6,6 +6,7 @@ import posixpath
 import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
 from designer.engine.source import bundle
 from designer.engine.source.bundle import SUFFIXES, Files
@@ -16,26 +17,35 @@ from designer.engine.tosca import versions
 
 META_FILES = ("TOSCA.meta", "TOSCA-Metadata/TOSCA.meta")
 _TYPE = re.compile(r"""\b[Tt]ype["']?:\s*["']?(\w{1,50}(?:::|\.\w{1,50}\.)[\w:.]{1,100})""")
+_roles: WeakKeyDictionary[File, str] = WeakKeyDictionary()
 
 
 def role(files: Files, path: str) -> str:
     """`template`, `environment` or `file`."""
     file = files.get(path) if path.lower().endswith(SUFFIXES) else None
-    if file is None or not file.is_text:
-        return "file"
-    if versions.is_template(file.text):
-        return "template"
-    from designer.engine.hot import discovery as hot  # checking one TOSCA file never needs HOT
+    return role_by_content(file) if file else "file"
 
-    own = hot.role(files, path)
-    return "environment" if own == "file" and versions.is_settings(file.text) else own
+
+def role_by_content(file: File) -> str:
+    if file not in _roles:
+        if versions.is_template(file.legible):
+            return _roles.setdefault(file, "template")
+        from designer.engine.hot import discovery as hot  # checking one TOSCA file never needs HOT
+
+        own = hot.role(file)
+        _roles[file] = "environment" if own == "file" and _is_settings(file) else own
+    return _roles[file]
+
+
+def _is_settings(file: File | None) -> bool:
+    return file is not None and versions.is_settings(file.legible)
 
 
 def csar_entry(files: Files, folder: str = "") -> str:
     """The root that a TOSCA archive declares."""
     for name in META_FILES:
         file = files.get(posixpath.normpath(posixpath.join(folder, name)))
-        if file and (found := re.search(r"(?m)^Entry-Definitions: *(.+)", file.text)):
+        if file and (found := re.search(r"(?m)^Entry-Definitions: *(.+)", file.legible)):
             return posixpath.normpath(posixpath.join(folder, found[1].strip().strip("\"'")))
     return ""
 
@@ -81,21 +91,24 @@ def roots(files: Files, paths: Iterable[str]) -> list[str]:
     return sorted(unused, key=lambda path: (path.count("/"), -reach.get(path, 0), path))
 
 
-def environments_for(files: Files, root: str, paths: Iterable[str]) -> list[str]:
-    file = files.get(root)
-    if not (file and file.is_text and versions.is_template(file.text)):
-        from designer.engine.hot import discovery as hot
+def environments_for(files: Files, roots: list[str], paths: Iterable[str]) -> list[list[str]]:
+    """For each root, the environment among `paths` that is plainly its own, or none."""
+    candidates = [path for path in paths if role(files, path) == "environment"]
+    if not candidates:
+        return [[] for _ in roots]
+    from designer.engine.hot.discovery import Environments
 
-        return hot.environments_for(files, root, paths)
-    found = [
-        path
-        for path in paths
-        if role(files, path) == "environment" and versions.is_settings(files.get(path).text)  # type: ignore[union-attr]
+    settings = [path for path in candidates if _is_settings(files.get(path))]
+    settings, of_hot = settings if len(settings) == 1 else [], Environments(files, candidates).of
+    return [
+        settings
+        if (file := files.get(root)) and versions.is_template(file.legible)
+        else of_hot(root)
+        for root in roots
     ]
-    return found if len(found) == 1 else []
 
 
 def types_in(files: Mapping[str, File]) -> list[str]:
     """As they are written in any template, for members of groups too."""
-    texts = (files[path].text for path in files if role(files, path) == "template")
+    texts = (files[path].legible for path in files if role(files, path) == "template")
     return sorted({name for text in texts for name in _TYPE.findall(text)})[:1000]

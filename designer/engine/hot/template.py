@@ -18,6 +18,9 @@ from designer.engine.source.tree import Map, Pair, child, entries, plain, string
 
 VERSION_KEYS = (HOT_KEY, "HeatTemplateFormatVersion", "AWSTemplateFormatVersion")
 _CFN_SECTIONS = (*VERSION_KEYS[1:], "Description", "Mappings", "Parameters", "Resources", "Outputs")
+_VERSION = re.compile(
+    rf"""(?m)(^|\A(?:\s|#.*\n|---)*+|[{{,]\s*+)["']?({"|".join(VERSION_KEYS)})["']?\s*:"""
+)
 
 
 class Template:
@@ -101,7 +104,4 @@ def load(files: Files, path: str) -> Template:
 
 def is_template(text: str) -> bool:
     """Cheap, and true also of a template that does not parse."""
-    return (
-        re.search(rf"""(?m)(^|[{{,]\s*)["']?({"|".join(VERSION_KEYS)})["']?\s*:""", text)
-        is not None
-    )
+    return any(key in text for key in VERSION_KEYS) and _VERSION.search(text) is not None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import posixpath
 from collections.abc import Iterable
 from typing import Any
 
@@ -25,6 +26,7 @@ class Reading:
         self.sources: dict[str, Source] = {}
         self.reachable: list[str] = []
         self._found: dict[str, Findings] = {}
+        self._folded: dict[str, str] | None = None
 
     def found(self, source: Source) -> Findings:
         self.sources[source.path] = source
@@ -57,7 +59,15 @@ class Reading:
             self.found(source).add(codes.REMOTE_FILE, node, message)
         else:
             message = f"The file {written} is missing."
+            if alike := self._spelt_otherwise(source.path, path):
+                message += f" Write {bundle.relative(source.path, alike)}."
             self.found(source).add(codes.MISSING_FILE, node, message, **more)
+
+    def _spelt_otherwise(self, referrer: str, path: str) -> str | None:
+        """Windows and macOS forgive another case, and Windows a backslash. Linux does neither."""
+        if self._folded is None:
+            self._folded = {own.lower(): own for own in bundle.paths_near(self.files, referrer)}
+        return self._folded.get(posixpath.normpath(path.replace("\\", "/")).lower())
 
     def diagnostics(self, more: Iterable[tuple[Finding, Source]] = ()) -> list[Diagnostic]:
         """Each once, in the order of the text."""

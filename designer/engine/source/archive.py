@@ -9,16 +9,18 @@ import zlib
 from collections.abc import Mapping
 from contextlib import suppress
 
-from designer.engine.source import bundle
+from designer.engine.source import bundle, limits
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
 
-_LITTER = {"__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".git"}
-_UTF8_NAMES = 0x800
+_LITTER = {"__macosx", ".ds_store", "icon\r", "thumbs.db", "desktop.ini", ".git"}
+_ENCRYPTED, _UTF8_NAMES = 0x1, 0x800
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OverflowError)
 
 
 def is_litter(path: str) -> bool:
-    return any(part in _LITTER or part.startswith("._") for part in path.split("/"))
+    parts = path.lower().replace("\\", "/").split("/")
+    return any(part in _LITTER or part.startswith("._") for part in parts)
 
 
 def unwrap(files: dict[str, File]) -> dict[str, File]:
@@ -31,16 +33,23 @@ def unwrap(files: dict[str, File]) -> dict[str, File]:
 
 
 def unpack(name: str, data: bytes) -> dict[str, File]:
+    # zipfile reads the whole directory first, whatever count the archive declares.
+    if data.count(b"PK\x01\x02") > limits.ARCHIVE_ENTRIES:
+        raise InputError(f"{name} has more than {limits.ARCHIVE_ENTRIES:,} entries.")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = _members(archive)
             bundle.check_sizes({path: info.file_size for path, info in members.items()})
             return {path: _read(archive, info) for path, info in members.items()}
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, UnicodeError) as error:
+    except InputError:
+        raise
+    except _DAMAGE as error:
         raise InputError(f"{name} cannot be read as a zip archive: {error}") from error
 
 
 def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> File:
+    if info.flag_bits & _ENCRYPTED:
+        raise InputError(f"{info.filename} has a password. Zip it again without one.")
     # Other methods decompress without a bound, whatever size the header declares.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(f"{info.filename} is not compressed with deflate. Zip it again.")

@@ -20,6 +20,8 @@ PINNED = "remote"
 SUFFIXES = (".yaml", ".yml", ".json", ".template", ".hot", ".env")
 ARCHIVES = (".zip", ".csar")
 _URL = re.compile(r"https?://(?:[^/@]*@)?([^#]*)", re.IGNORECASE)
+# Not `isprintable`, which refuses the no-break spaces and joiners that real names have.
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Files(Protocol):
@@ -75,7 +77,7 @@ def clean_path(name: str) -> str:
     path = posixpath.normpath(unicodedata.normalize("NFC", name).replace("\\", "/"))
     if not is_inside(path):
         raise InputError(f"The path {name!r} leads outside the design.")
-    if len(path) > limits.PATH_LENGTH or not path.isprintable():
+    if len(path) > limits.PATH_LENGTH or _CONTROL.search(path):
         raise InputError(f"The path {name[:80]!r} is too long or has control characters.")
     return path
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from designer.engine.source import bundle, documents, render, spans
 from designer.engine.source.bundle import Files
-from designer.engine.source.files import File, Splice
+from designer.engine.source.files import File, NotTextError, Splice
 from designer.engine.source.limits import InputError
 from designer.engine.source.splicing import Change, Splicer, written_at
 from designer.engine.source.style import Style, style_of
@@ -76,6 +76,8 @@ class Editor:
             file = self.workspace.get(self.path)
             line = Lines(file.text).position(error.offset)[0] if file else 1
             raise InputError(f"{self.path}:{line}: {error} Mend the text first.") from error
+        except NotTextError as error:
+            raise InputError(f"{self.path}:{error.line}: {error}") from error
 
     def node(self, *path: str | int) -> Node | None:
         return child(self.document.root, *path)
@@ -250,7 +252,7 @@ class Editor:
 
     def _lines(self, nodes: Sequence[Node]) -> str:
         document = self.document
-        numbers = [str(document.lines.position(document.span(node)[0])[0]) for node in nodes[:8]]
+        numbers = [str(document.line(node)) for node in nodes[:8]]
         return ("lines " if len(nodes) > 1 else "line ") + ", ".join(numbers)
 
     def _verify(self, path: Path, wanted: Any) -> None:

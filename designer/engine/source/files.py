@@ -58,6 +58,11 @@ class File:
         except NotTextError:
             return False
 
+    @property
+    def legible(self) -> str:
+        """Enough of the text to tell what a file in the wrong encoding was meant to be."""
+        return self.text if self.is_text else _to_lf(self.data.decode(self.encoding, "replace"))
+
     @cached_property
     def hash(self) -> str:
         return hashlib.sha256(self.data).hexdigest()

@@ -5,6 +5,8 @@ MIB = 1024 * 1024
 FILE_BYTES = 8 * MIB
 BUNDLE_BYTES = 32 * MIB
 BUNDLE_FILES = 2000
+ARCHIVE_ENTRIES = 50_000
+"""With folders and litter, such as `.git`, which are then left out."""
 PATH_LENGTH = 400
 NESTING = 100
 VALUES = 600_000
