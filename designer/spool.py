@@ -1,25 +1,56 @@
-"""The broker that needs no server: kombu's folder of messages, each written in one step.
+"""The broker that needs no server: a folder of messages, each written and taken in one step.
 
-kombu's own writes in place, and a worker that reads a half-written message ends.
+kombu's own writes its messages and its table of queues in place, and copies a message to another
+folder to take it. A worker that meets half of either ends.
 """
 
 from __future__ import annotations
 
+import os
 import time
 import uuid
-from pathlib import Path
+from contextlib import suppress
+from queue import Empty
 from typing import Any
 
-from kombu.transport import filesystem
-from kombu.utils.json import dumps
+from kombu.transport import virtual
+from kombu.utils.json import dumps, loads
+
+from designer.home import home
 
 
-class Channel(filesystem.Channel):
-    def _put(self, queue: str, payload: dict[str, Any], **_options: Any) -> None:  # type: ignore[override]
-        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
-        draft.write_text(dumps(payload))
+class Channel(virtual.Channel):
+    def __init__(self, connection: Any, **options: Any) -> None:
+        super().__init__(connection, **options)
+        self._folder = home("queue")
+
+    def _waiting(self, queue: str) -> list[str]:
+        return sorted(own for own in os.listdir(self._folder) if own.endswith(f".{queue}.msg"))
+
+    def _put(self, queue: str, message: Any, **_options: Any) -> None:
+        draft = self._folder / f"{time.time_ns()}_{uuid.uuid4()}"
+        draft.write_text(dumps(message))
         draft.rename(f"{draft}.{queue}.msg")
 
+    def _get(self, queue: str, timeout: float | None = None) -> Any:
+        for name in self._waiting(queue):
+            path = self._folder / name
+            # Another worker took it, or a power cut left it empty.
+            with suppress(FileNotFoundError, ValueError):
+                data = path.read_bytes()
+                path.unlink()
+                return loads(data)
+        raise Empty
 
-class Transport(filesystem.Transport):
+    def _size(self, queue: str) -> int:
+        return len(self._waiting(queue))
+
+
+class Transport(virtual.Transport):
     Channel = Channel
+    driver_type = driver_name = "filesystem"
+    polling_interval = 0.1
+
+    def drain_events(self, connection: Any, **_options: Any) -> None:
+        # Celery acknowledges only between these calls, so a long one idles a busy worker.
+        super().drain_events(connection, timeout=self.polling_interval)

@@ -1,20 +1,36 @@
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from queue import Empty
 
 from designer.celery import app
+from designer.home import home
 
 
-def test_a_reader_never_meets_half_a_message():
-    def channel():
-        return app.connection_for_write().channel()
+def channel():
+    return app.connection_for_write().channel()
 
+
+def test_two_readers_get_each_message_once_and_whole():
     def write():
         own = channel()
         for n in range(300):
             own._put("trial", {"n": n, "padding": "x" * 100_000})
 
-    reader, seen = channel(), []
-    with ThreadPoolExecutor(1) as pool:
+    def read():
+        own, seen = channel(), []
+        while not writing.done() or own._size("trial"):
+            with suppress(Empty):
+                seen.append(own._get("trial")["n"])
+        return seen
+
+    with ThreadPoolExecutor(3) as pool:
         writing = pool.submit(write)
-        while not writing.done() or reader._size("trial"):
-            seen += [reader._get("trial")["n"]] if reader._size("trial") else []
-    assert seen == list(range(300))
+        readers = [pool.submit(read) for _ in range(2)]
+    assert sorted(n for own in readers for n in own.result()) == list(range(300))
+
+
+def test_a_message_that_a_power_cut_left_empty_is_passed_over():
+    (home("queue") / "0_0.cut.msg").touch()
+    own = channel()
+    own._put("cut", {"n": 1})
+    assert (own._get("cut"), own._size("cut")) == ({"n": 1}, 0)
