@@ -17,9 +17,8 @@ from api.shapes import as_data, shape
 from api.views.base import View, filtered
 from designer.accounts.models import Role
 from designer.designs import pictures
-from designer.engine.source.limits import InputError
 from designer.reviews import launching
-from designer.runs import adopting, deployments, drift, services, steering, targets
+from designer.runs import adopting, deployments, drawing, drift, steering, targets
 from designer.runs.models import Deployment, Run, Target
 
 _DONE = {204: None}
@@ -192,13 +191,11 @@ class Runs(mixins.ListModelMixin, mixins.RetrieveModelMixin, View):
     @extend_schema(responses=shape(pictures.GraphChange))
     @action(detail=True)
     def instances(self, _request: Request, pk: int) -> Response:
-        """Of a TOSCA service. A relationship that was designed and not made is an implicit edge."""
-        if not services.is_tosca((run := self.get_object()).version):
-            raise InputError("Only TOSCA has instances.")
-        drawn = services.instances_of(run)
-        return Response(
-            as_data(pictures.graph_change(drawn, {own.name: own.name for own in drawn.nodes}))
-        )
+        """The graph with the run's values: for HOT its resources, for TOSCA its instances.
+
+        A relationship that was designed and not made is an implicit edge.
+        """
+        return Response(as_data(drawing.drawn(self.get_object())))
 
     @extend_schema(request=shapes.ConfirmPlanSerializer, responses=_DONE)
     @action(["post"], detail=True)

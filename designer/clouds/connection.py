@@ -37,12 +37,16 @@ class NotFoundError(CloudError):
 
 def connect(access: Access) -> Connection:
     auth: dict[str, Any] = dict(access.auth)
+    for owner in ("user", "project") if "password" in auth else ("user",):
+        # keystoneauth's own default would win over a domain that is given by name.
+        if f"{owner}_domain_name" not in auth:
+            auth.setdefault(f"{owner}_domain_id", "default")
     plugin: Any
     if "application_credential_secret" in auth:
         url = auth["auth_url"].rstrip("/").removesuffix("/v3") + "/v3"
         plugin = identity.V3ApplicationCredential(**auth | {"auth_url": url})
     else:
-        plugin = identity.Password(default_domain_id="default", **auth)
+        plugin = identity.Password(**auth)
     verify: bool | str = True
     if access.ca_bundle:
         path = home("authorities") / f"{hashlib.sha256(access.ca_bundle.encode()).hexdigest()}.pem"
@@ -60,12 +64,12 @@ def translating_errors() -> Iterator[None]:
         yield
     except keystone.Unauthorized as error:
         raise CloudError("Keystone refused the credentials.", 401) from error
-    except keystone.SSLError as error:
-        raise CloudError(
-            "The cloud's certificate cannot be verified. Give its CA bundle.", 400
-        ) from error
     except (keystone.CatalogException, sdk.EndpointNotFound, sdk.ServiceDisabledException) as error:
         raise CloudError(f"The catalogue lacks a service in this region: {error}", 400) from error
     except (keystone.ClientException, sdk.SDKException) as error:
+        # Only the text tells this from a connection that broke, and discovery wraps it.
+        if "CERTIFICATE_VERIFY_FAILED" in str(error):
+            message = "The cloud's certificate cannot be verified. Give its CA bundle."
+            raise CloudError(message, 400) from error
         status = getattr(error, "http_status", None) or getattr(error, "status_code", None) or 0
         raise CloudError(f"The cloud cannot be reached: {error}", status) from error

@@ -9,8 +9,9 @@ from urllib.parse import quote
 
 from openstack.connection import Connection
 
+from designer.clouds.addresses import Json
 from designer.clouds.connection import CloudError, translating_errors
-from designer.clouds.heat import Heat, Json
+from designer.clouds.heat import Heat
 from designer.engine.hot import catalogue
 
 _NETWORK_QUOTAS = {
@@ -73,9 +74,10 @@ def is_missing(connection: Connection, type_name: str, id: str) -> bool:
         return False
     service, path = _HOMES[type_name].split()
     with translating_errors():
-        return bool(
-            getattr(connection, service).get(f"{path}/{quote(id, safe='')}").status_code == 404
-        )
+        reply = getattr(connection, service).get(f"{path}/{quote(id, safe='')}")
+    if reply.status_code >= 500:  # taken for a yes, it would clear an earlier finding
+        raise CloudError(f"The {service} service answered {reply.status_code}.", reply.status_code)
+    return bool(reply.status_code == 404)
 
 
 def _listings(cloud: Any) -> dict[str, Callable[[], list[Json]]]:

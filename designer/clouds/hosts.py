@@ -6,6 +6,8 @@ from collections.abc import Collection
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from openstack.exceptions import ForbiddenException
+
 from designer.clouds.connection import CloudError, translating_errors
 from designer.engine.placement import inventory
 from designer.engine.placement.inventory import Inventory
@@ -46,13 +48,20 @@ def survey(cloud: Any, flavors: dict[str, Size]) -> Inventory:
         return inventory.of_zones([own.name for own in zones if own.state["available"]], flavors)
 
 
+def racks_of(cloud: Any) -> dict[str, str]:
+    """By host. Empty if the credentials may not read them."""
+    with translating_errors(), suppress(ForbiddenException):
+        return {
+            host: own.metadata["rack"]
+            for own in cloud.compute.aggregates()
+            if "rack" in own.metadata
+            for host in own.hosts
+        }
+    return {}
+
+
 def _hosts(cloud: Any, services: list[Any], summaries: dict[str, Any]) -> list[Host]:
-    racks = {
-        host: own.metadata["rack"]
-        for own in cloud.compute.aggregates()
-        if "rack" in own.metadata
-        for host in own.hosts
-    }
+    racks = racks_of(cloud)
     up = {own["host"] for own in services if (own["status"], own["state"]) == ("enabled", "up")}
     free: dict[str, Size] = {}
     for node in cloud.compute.hypervisors(details=True):
@@ -74,6 +83,7 @@ def _hosts(cloud: Any, services: list[Any], summaries: dict[str, Any]) -> list[H
 
 
 def locate(cloud: Any, ids: Collection[str]) -> dict[str, Located]:
+    """A server in a cell that is down is UNKNOWN, and Nova gives little more than its id."""
     with translating_errors():
         return {
             own.id: Located(
@@ -81,5 +91,5 @@ def locate(cloud: Any, ids: Collection[str]) -> dict[str, Located]:
                 Size(own.flavor.vcpus, own.flavor.ram, own.flavor.disk if own.image.id else 0),
             )
             for own in (cloud.compute.servers() if ids else ())
-            if own.id in ids and own.status != "ERROR"
+            if own.id in ids and own.status not in ("ERROR", "UNKNOWN")
         }  # fmt: skip

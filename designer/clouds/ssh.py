@@ -8,8 +8,9 @@ import logging
 import shlex
 import socket
 import tarfile
+import threading
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -22,6 +23,9 @@ from designer.engine.source.limits import InputError
 LONGEST = 65_536
 """Bytes of a log's end, and of each output."""
 _SECONDS = 10
+_PIECE = 1024 * 1024
+_BEGIN = "==hotplate=="
+"""Parts our output from whatever the user's shell prints as it starts."""
 # The lock is taken before the folder gets its name, and held until the script has ended. So a
 # folder with neither a holder nor an exit code is a step that was cut off.
 _START = """
@@ -94,11 +98,27 @@ class Connection:
             stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
             self._transport = paramiko.Transport(stream)
             try:
-                self._transport.connect(host_key(machine.host_key), machine.user, pkey=key)
-            except BaseException:
-                self._transport.close()
-                raise
+                with self._deadline():
+                    self._transport.connect(host_key(machine.host_key), machine.user, pkey=key)
+            except BaseException as error:
+                # paramiko also calls it a failed authentication when the connection breaks.
+                is_refusal = self.is_open or not isinstance(error, paramiko.AuthenticationException)
+                self.close()
+                if is_refusal:
+                    raise
+                raise paramiko.SSHException("the connection ended") from error
         self.home = self._run('printf %s "$HOME"', {})
+
+    @contextmanager
+    def _deadline(self) -> Iterator[None]:
+        """paramiko waits for ever in several places, and calls a silent connection open."""
+        timer = threading.Timer(2 * _SECONDS, self.close)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.cancel()
 
     @contextmanager
     def _translating(self) -> Iterator[None]:
@@ -126,10 +146,14 @@ class Connection:
 
     def _run(self, script: str, variables: Mapping[str, str], data: bytes = b"") -> str:
         setting = "".join(f"{name}={shlex.quote(value)}\n" for name, value in variables.items())
-        with self._translating(), self._transport.open_session(timeout=_SECONDS) as channel:
+        command = shlex.quote(f"printf %s {_BEGIN}\n{setting}{script}")
+        with self._translating(), ExitStack() as closing:
+            with self._deadline():
+                channel = closing.enter_context(self._transport.open_session())
+                channel.exec_command(f"sh -c {command}")
             channel.settimeout(3 * _SECONDS)
-            channel.exec_command(f"sh -c {shlex.quote(setting + script)}")
-            channel.sendall(data)
+            for start in range(0, len(data), _PIECE):  # sendall copies the rest for each packet
+                channel.sendall(data[start : start + _PIECE])
             channel.shutdown_write()
             text = channel.makefile("rb").read(200 * LONGEST).decode(errors="replace")
             if not channel.status_event.wait(_SECONDS) or channel.exit_status < 0:
@@ -137,7 +161,7 @@ class Connection:
             if channel.exit_status:
                 problem = channel.makefile_stderr("rb").read(500).decode(errors="replace")
                 raise InputError(f"{self.machine.name} cannot run steps: {problem.strip()}")
-        return text
+        return text.partition(_BEGIN)[2]
 
     def check(self) -> None:
         self._run(

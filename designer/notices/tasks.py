@@ -16,7 +16,7 @@ from designer.celery import app, every
 from designer.engine.source.limits import InputError
 from designer.notices.models import Delivery, Webhook
 
-ATTEMPTS = 11
+ATTEMPTS = 12
 log = logging.getLogger(__name__)
 
 

@@ -33,7 +33,7 @@ def candidates(user: User, target: Target) -> list[Candidate]:
     owned = {word for id, mark in live for word in (id, Deployment.tag_for(mark))}
     return [
         Candidate(own["id"], own["stack_name"], own["stack_status"])
-        for own in targets.heat_of(target).call("GET", "/stacks")["stacks"]
+        for own in targets.heat_of(target).stacks()
         if owned.isdisjoint([own["id"], *(own.get("tags") or ())])
     ]
 
@@ -46,20 +46,16 @@ def adopt(user: User, target: Target, stack_id: str, secrets: Handling) -> Deplo
         raise InputError("The target has no such stack, or a deployment already owns it.")
     if found.status.endswith("IN_PROGRESS"):
         raise ConflictError(f"The stack is {found.status}. Import it once Heat is done.")
-    heat, own = (
-        targets.heat_of(target),
-        Deployment(target=target, name=found.name, stack_id=stack_id),
-    )
-    stack, listed = heat.show(own.path, outputs=True), watching.resources(heat, own.path)
-    template, files, environment = (
-        heat.call("GET", f"{own.path}/{part}") for part in ("template", "files", "environment")
-    )
-    got = retrieval.as_design(template, files, environment, MASK)
+    heat = targets.heat_of(target)
+    own = Deployment(target=target, name=found.name, stack_id=stack_id)
+    stack, listed = heat.show(own.path, outputs=True), heat.resources(own.path)
+    held = heat.definition(own.path)
+    got = retrieval.as_design(held["template"], held["files"], held["environment"], MASK)
     own.tags = [tag for tag in stack.get("tags") or () if not tag.startswith("hotplate-")]
     own.timeout, own.rollback = stack.get("timeout_mins") or 60, not stack["disable_rollback"]
     own.kept, own.file_keys, own.sealed_values = got.kept, got.keys, seal(got.values)
     own.state = "failed" if found.status.endswith("FAILED") else "active"
-    for name, value in drift.fresh_start(heat, own).items():
+    for name, value in drift.fresh_start(own, held).items():
         setattr(own, name, value)
     try:
         with transaction.atomic():

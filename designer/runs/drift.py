@@ -15,8 +15,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from designer.accounts.models import AuditEntry, Role, User
+from designer.clouds.addresses import Json
 from designer.engine.source.limits import InputError
-from designer.runs import progress, targets
+from designer.runs import targets
 from designer.runs.models import Deployment, Run
 
 if TYPE_CHECKING:
@@ -31,8 +32,8 @@ class Drift(NamedTuple):
     finding: str
 
 
-def _digests(heat: Heat, path: str) -> dict[str, str]:
-    texts = {own: json.dumps(heat.call("GET", f"{path}/{own}"), sort_keys=True) for own in _PARTS}
+def _digests(definition: dict[str, Json]) -> dict[str, str]:
+    texts = {name: json.dumps(own, sort_keys=True) for name, own in definition.items()}
     return {name: hashlib.sha256(own.encode()).hexdigest() for name, own in texts.items()}
 
 
@@ -40,15 +41,15 @@ def next_check(own: Deployment) -> datetime | None:
     return timezone.now() + timedelta(hours=own.drift_hours) if own.drift_hours else None
 
 
-def fresh_start(heat: Heat, own: Deployment) -> dict[str, Any]:
+def fresh_start(own: Deployment, definition: dict[str, Json]) -> dict[str, Any]:
     """A deployment's fields once a run has succeeded."""
     fields: dict[str, Any] = {"drift": [], "drift_checked": None, "drift_due": next_check(own)}
-    return fields | {"baseline": _digests(heat, own.path)}
+    return fields | {"baseline": _digests(definition)}
 
 
 def is_as_left(heat: Heat, own: Deployment) -> bool:
     """Heat holds the template, files and environment of the last successful run."""
-    return bool(own.baseline == _digests(heat, own.path))
+    return bool(own.baseline == _digests(heat.definition(own.path)))
 
 
 def request(user: User, deployment: Deployment) -> None:
@@ -104,11 +105,11 @@ def _findings(heat: Heat, own: Deployment) -> Iterator[Drift]:
         yield Drift("", "The stack was deleted outside Hotplate.")
         return
     # After a failed run, Heat holds what that run sent, and not the baseline.
-    for name, digest in _digests(heat, own.path).items() if own.state == "active" else ():
+    held = heat.definition(own.path) if own.state == Deployment.State.ACTIVE else {}
+    for name, digest in _digests(held).items():
         if digest != own.baseline.get(name, digest):
             yield Drift("", f"Someone changed its {_PARTS[name]} outside Hotplate.")
-    listed = heat.call("GET", f"{own.path}/resources", nested_depth=5)["resources"]
-    for name, row in progress.by_address(listed).items():
+    for name, row in heat.resources(own.path).items():
         if facts.is_missing(heat.connection, row["resource_type"], row["physical_resource_id"]):
             yield Drift(name, "It no longer exists in the cloud.")
         elif row["resource_status"].endswith("FAILED"):

@@ -9,6 +9,7 @@ from datetime import timedelta
 from functools import cached_property
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
@@ -123,7 +124,10 @@ class Job:
             return {self.scrub(key): self.scrub(own) for key, own in value.items()}
         if isinstance(value, list):
             return [self.scrub(own) for own in value]
-        return self._secrets.sub(MASK, value) if isinstance(value, str) and value else value
+        if not isinstance(value, str) or not value:
+            return value
+        # PostgreSQL stores no zero byte, and no database stores half a surrogate pair.
+        return self._secrets.sub(MASK, value).replace("\0", "").encode(errors="replace").decode()
 
     def record(
         self, deployment: dict[str, Any] | None = None, events: Sequence[Event] = (), **fields: Any
@@ -148,6 +152,20 @@ class Job:
     def wait(self, seconds: float, deployment: dict[str, Any] | None = None, **fields: Any) -> None:
         fields = {"message": "", "failing_since": None, "stalled": False, "leased": False} | fields
         self.record(deployment, due=timezone.now() + timedelta(seconds=seconds), **fields)
+
+    @property
+    def failing_for(self) -> timedelta:
+        now = timezone.now()
+        return now - (self.run.failing_since or now)
+
+    def try_again(self, error: Exception) -> None:
+        seconds = self.failing_for.total_seconds()
+        self.wait(
+            min(30, 2 + seconds / 4),
+            message=f"Trying again. {self.scrub(str(error))}",
+            failing_since=self.run.failing_since or timezone.now(),
+            stalled=seconds > settings.STALL_SECONDS,
+        )
 
     def succeed(
         self,

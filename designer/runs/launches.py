@@ -20,7 +20,6 @@ from designer.engine.source.limits import InputError
 from designer.engine.tosca.heat.output import SETTINGS
 from designer.engine.tosca.running import inputs
 from designer.engine.tosca.running.service import Service
-from designer.engine.tosca.running.world import machine_of
 from designer.runs import machines, services, targets
 from designer.runs.models import Deployment, Run, Target
 
@@ -153,10 +152,7 @@ class _Service(_Stack):
         if errors:
             raise NotDeployableError(errors, {})
         if self.target.kind == Target.Kind.SSH:
-            instances = Service(self.analysis, typed).deploy.instances
-            machines.assign(
-                self.target, own, [each for each in instances if machine_of(each) is each]
-            )
+            machines.assign(self.target, own, Service(self.analysis, typed).deploy.instances)
         return {name for name in values if self.declared[name]}
 
     def _errors_of_compiled(self) -> list[Diagnostic]:

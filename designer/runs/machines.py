@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from designer.accounts.sealing import seal, unseal
 from designer.engine.source.limits import InputError
+from designer.engine.tosca.running.world import machine_of
 from designer.engine.tosca.things import Instance
 from designer.runs.models import Deployment, Target
 
@@ -44,19 +45,20 @@ def connect(target: Target, name: str) -> Connection:
 
     machine = next(ssh.Machine(**own) for own in target.machines if own["name"] == name)
     key = machine, target.public_key
-    if key not in _open or not _open[key].is_open:
-        fresh = ssh.Connection(machine, unseal(target.sealed_auth)["private_key"])
-        with _lock:
-            if key in _open and _open[key].is_open:
-                fresh.close()
-            else:
-                _open[key] = fresh
-            if len(_open) > _MOST_OPEN:
-                _open.pop(next(iter(_open))).close()
-    return _open[key]
+    if (kept := _open.get(key)) and kept.is_open:
+        return kept
+    fresh = ssh.Connection(machine, unseal(target.sealed_auth)["private_key"])
+    with _lock:
+        if (kept := _open.get(key)) and kept.is_open:
+            fresh.close()
+            return kept
+        if len(_open) >= _MOST_OPEN:
+            _open.pop(next(iter(_open))).close()
+        _open[key] = fresh
+    return fresh
 
 
-def assign(target: Target, own: Deployment | None, wanted: Iterable[Instance]) -> dict[str, str]:
+def assign(target: Target, own: Deployment | None, instances: Iterable[Instance]) -> dict[str, str]:
     """Each keeps the machine that it has. No machine serves two instances, or two deployments."""
     held = dict(own.machines) if own else {}
     others = Deployment.live().filter(target=target).exclude(id=own.id if own else 0)
@@ -68,8 +70,8 @@ def assign(target: Target, own: Deployment | None, wanted: Iterable[Instance]) -
     for machine in reversed(target.machines):
         if machine["name"] not in taken:
             free.setdefault(machine.get("node", ""), []).append(machine["name"])
-    for instance in wanted:
-        if str(instance) not in held:
+    for instance in instances:
+        if machine_of(instance) is instance and str(instance) not in held:
             pool = free.get(instance.node.name) or free.get("")
             if not pool:
                 raise InputError(f"{target} has no free machine for {instance}. Register another.")

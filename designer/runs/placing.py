@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
+from designer.clouds.addresses import Json
 from designer.designs import storage
 from designer.engine.hot.compare.terms import dig
 from designer.engine.hot.placing import ANSWER
@@ -21,7 +22,7 @@ from designer.runs.job import Job
 from designer.runs.models import Target
 
 if TYPE_CHECKING:
-    from designer.clouds.heat import Heat, Json
+    from designer.clouds.heat import Heat
     from designer.clouds.hosts import Located
 
 
@@ -81,14 +82,14 @@ def rehearse(job: Job) -> bool:
     return True
 
 
-def before_heat(job: Job, heat: Heat, listed: Callable[[], Mapping[str, Json]]) -> bool:
-    """`listed` gives the stack's present resources. False if the run has failed."""
+def before_heat(job: Job, heat: Heat, listed: Mapping[str, Json]) -> bool:
+    """`listed` holds the stack's present resources. False if the run has failed."""
     from designer.clouds import hosts
 
     target, census = job.deployment.target, _census(job)
     if not census.has_servers:
         return True
-    located, told = _located(heat, listed()), dict[str, Any]()
+    located, told = _located(heat, listed), dict[str, Any]()
     if located and any(not own.by_nova for own in census.policies):
         held = heat.call("GET", f"{job.deployment.path}/environment")
         told = dig(held, ["parameter_defaults", ANSWER]) or {}
@@ -165,14 +166,16 @@ def afterwards(job: Job, heat: Heat, listed: Mapping[str, Json]) -> dict[str, An
     report, target = job.run.placement, job.deployment.target
     with suppress(InputError):  # the stack is up, whatever Nova says now
         census, located = _census(job), _located(heat, listed)
-        own = _from_text(target) if target.inventory else hosts.survey(heat.connection, {})
-        racks = {host.name: host.rack for host in own.hosts}
+        visible = all(at.host for at in located.values())
+        if target.inventory:
+            racks = {host.name: host.rack for host in _from_text(target).hosts}
+        else:
+            racks = hosts.racks_of(heat.connection) if located and visible else {}
         real = {
             name: Host(at.host or at.host_id[:10], at.zone, racks.get(at.host, ""), Size())
             for name, at in located.items()
             if at.host_id
         }
-        visible = all(at.host for at in located.values())
         policies = [
             each
             for each in census.policies

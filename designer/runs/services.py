@@ -11,10 +11,8 @@ from designer.engine import dialects
 from designer.engine.hot.cloud import Cloud
 from designer.engine.merging import Tree
 from designer.engine.model.diagnostics import Diagnostic
-from designer.engine.model.graph import Graph
 from designer.engine.model.views import Input
 from designer.engine.source.files import File
-from designer.engine.tosca import graph
 from designer.engine.tosca.check import Analysis, check
 from designer.engine.tosca.heat import compiler
 from designer.engine.tosca.heat.output import SETTINGS
@@ -66,28 +64,6 @@ def for_heat(version: Version, compiled: dict[str, Any]) -> Tree:
     if not compiled:
         return Tree(files, version.root, version.environments)
     return Tree({**files, compiled["path"]: File(compiled["text"].encode())}, compiled["path"], [])
-
-
-def instances_of(run: Run) -> Graph:
-    """A relation is made once its own steps, and those of both its ends, have succeeded."""
-    world = of_run(run).world
-    behind = [
-        (name, own.get("owner"))
-        for name, own in run.resources.items()
-        if own["status"] not in ("complete", "unchanged")
-    ]
-    begun = {own.get("owner") for own in run.resources.values()}
-    steps = {name.rpartition("/")[0] for name, _ in behind}
-    down = {owner for name, owner in behind if "]." not in name}
-    made = [
-        str(own)
-        for each in world.all
-        for own in each.out
-        if {str(own.source), str(own.target)} <= begun - down and str(own) not in steps
-    ]
-    return graph.of_instances(
-        world, None if run.deployment.target.kind == Target.Kind.REHEARSAL else made
-    )
 
 
 def of_run(run: Run) -> Service:

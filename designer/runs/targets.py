@@ -92,15 +92,18 @@ def _need_own(target: Target) -> None:
         raise InputError("Rehearsal is built in, and has no cloud or settings.")
 
 
-def heat_of(target: Target) -> Heat:
-    """Connections are kept, so that polling does not sign in each time."""
+def heat_of(target: Target, *, fresh: bool = False) -> Heat:
+    """Connections are kept, so that polling does not sign in each time.
+
+    A connection remembers each service that it could not find, so a `fresh` one replaces it.
+    """
     from designer.clouds.connection import connect  # the SDK is slow to import
     from designer.clouds.heat import Heat
 
     key = target.sealed_auth, target.region, target.interface, target.ca_bundle
-    return _connections.get(key) or _connections.put(
-        key, Heat(connect(config.Access(unseal(key[0]), *key[1:])))
-    )
+    if not fresh and (kept := _connections.get(key)):
+        return kept
+    return _connections.put(key, Heat(connect(config.Access(unseal(key[0]), *key[1:]))))
 
 
 def secrets_of(target: Target) -> list[str]:
@@ -115,7 +118,7 @@ def test(user: User, target: Target) -> None:
         for own in target.machines:
             machines.connect(target, own["name"]).check()
         if target.kind == Target.Kind.OPENSTACK:
-            heat_of(target).check_can_create()
+            heat_of(target, fresh=True).check_can_create()
             refresh(user, target)
         target.problem = ""
     except InputError as error:
@@ -129,7 +132,8 @@ def refresh(user: User, target: Target) -> None:
 
     user.require(Role.EDITOR, target.project_id)
     need_cloud(target)
-    target.facts, target.checked = facts.gather(heat_of(target).connection), timezone.now()
+    target.facts = facts.gather(heat_of(target, fresh=True).connection)
+    target.checked = timezone.now()
     target.save(update_fields=["facts", "checked"])
 
 

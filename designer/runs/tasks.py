@@ -8,6 +8,7 @@ from contextlib import suppress
 from datetime import timedelta
 from importlib import import_module
 
+from django.db import InterfaceError, OperationalError
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -38,14 +39,21 @@ def advance(run_id: int) -> None:
         try:
             driver.step(job)
         except InputError as error:
-            job.give_up(str(error))
-        except LeaseLostError:
-            raise
+            job.give_up(_masked(job, str(error)))
+        except (LeaseLostError, InterfaceError, OperationalError):
+            raise  # the database was away or busy: the lease ends, and the step is taken again
         except Exception as error:  # noqa: BLE001 - a run must end, whatever goes wrong
             # Without the exception's own text, which could hold a secret.
             place = "".join(traceback.format_tb(error.__traceback__))
             log.error("Run %s failed with %s\n%s", run_id, type(error).__name__, place)
             job.give_up("Hotplate failed unexpectedly. The server's log says where.")
+
+
+def _masked(job: Job, message: str) -> str:
+    try:
+        return str(job.scrub(message))
+    except InputError as error:  # the secrets cannot be read, which is the deeper fault
+        return str(error)
 
 
 def wake(run_id: int) -> None:

@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from designer.clouds.heat import Heat
 from tests.support import corpus
 from tests.support.designs import as_files, hot
 from tests.support.server import Server, until
@@ -121,6 +122,21 @@ def test_heats_rollback_leaves_the_last_good_inputs(server, target):
     )
     assert (done["run"]["file"], "rolled" in done["run"]["message"]) == ("lib/inner.yaml", True)
     delete(server, done)
+
+
+def test_a_creation_that_heat_rolls_back_at_once_keeps_its_cause(server, target):
+    text = hot("resources: {probe: {type: OS::Heat::TestResource, properties: {fail: true}}}")
+    done = deploy(server, target, server.design({"main.yaml": text}), {}, rollback=True)
+    assert ("Test Resource failed" in done["run"]["message"], done["run"]["line"]) == (True, 2)
+    delete(server, done)
+
+
+def test_an_administrator_is_offered_only_the_stacks_of_the_targets_project(lab):
+    name, empty = f"t-{secrets.token_hex(3)}", {"heat_template_version": "2021-04-16"}
+    made = lab.cloud.orchestration.create_stack(name=name, template=empty)
+    offered = [[own["id"] for own in Heat(each).stacks()] for each in (lab.cloud, lab.admin)]
+    lab.cloud.orchestration.delete_stack(made)
+    assert [made.id in own for own in offered] == [True, False]
 
 
 def run_of(server, deployment):

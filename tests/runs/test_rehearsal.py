@@ -2,11 +2,13 @@ from datetime import timedelta
 
 import pytest
 from django.core import serializers
-from django.db import connection
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from designer.engine.model import codes as common
+from designer.engine.source.limits import InputError
 from designer.runs import tasks
+from designer.runs.drivers import rehearsal
 from designer.runs.job import Job, LeaseLostError
 from designer.runs.models import Deployment, Run, Target
 from tests.support.designs import hot
@@ -106,6 +108,46 @@ def test_a_worker_whose_lease_ran_out_cannot_write(admin, launch):
     assert Job.claim(run)
     with pytest.raises(LeaseLostError):
         slow.succeed("late")
+
+
+def test_a_database_that_is_away_for_a_moment_does_not_end_a_run(admin, launch):
+    admin.call("POST", "deployments", **launch)
+    refused = []
+
+    def refuse_once(execute, sql, *rest):
+        if sql.startswith("UPDATE") and '"submitted"' in sql and not refused:
+            refused.append(sql)
+            raise OperationalError("database is locked")
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(refuse_once), pytest.raises(OperationalError):
+        step()
+    assert finish().status == "succeeded"
+
+
+def test_whatever_ends_a_run_is_masked_and_can_be_stored(admin, launch, monkeypatch):
+    def refuse(_job):
+        raise InputError("No 'sesame'\0\ud800")
+
+    monkeypatch.setattr(rehearsal, "step", refuse)
+    admin.call("POST", "deployments", **launch)
+    assert finish().message == "No '******'?"
+
+
+def test_a_runs_graph_counts_with_its_own_values(admin, launch):
+    text = hot("""
+        parameters:
+          size: {type: number, default: 1}
+        resources:
+          group:
+            type: OS::Heat::ResourceGroup
+            properties: {count: {get_param: size}, resource_def: {type: OS::Heat::None}}
+    """)
+    version = admin.design(text)["head"]
+    admin.call("POST", "deployments", **launch | {"version": version, "values": {"size": 4}})
+    (box,) = admin.call("GET", f"runs/{Run.objects.get().id}/instances")["boxes"]
+    (designed,) = admin.call("GET", f"versions/{version}/picture")["graph"]["boxes"]
+    assert (box["id"], box["node"]["size"]) == (designed["id"], "4")
 
 
 def finish():

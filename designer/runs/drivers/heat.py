@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import json
+from contextlib import suppress
 from datetime import timedelta
 
-from django.conf import settings
-from django.utils import timezone
-
-from designer.clouds.connection import CloudError
-from designer.clouds.heat import Heat, Json
+from designer.clouds.addresses import Json
+from designer.clouds.connection import CloudError, NotFoundError
+from designer.clouds.heat import Heat
 from designer.engine.hot import submission
 from designer.engine.hot.placing import as_environment
 from designer.runs import placing, progress, services, targets
@@ -33,15 +32,10 @@ def step(job: Job) -> None:
         else:
             _deploy(job, heat)
     except CloudError as error:
-        since = run.failing_since or timezone.now()
-        waited = timezone.now() - since
         # Once Heat has the run, only Heat can say how it ended.
         patience = _PATIENCE if error.may_pass else _NEW_TOKEN if error.status == 401 else None
-        if run.step == "watching" or (patience and (run.submitted or waited < patience)):
-            message = f"Trying again. {job.scrub(str(error))}"
-            stalled = waited.total_seconds() > settings.STALL_SECONDS
-            pause = min(30, 2 + waited.total_seconds() / 4)
-            job.wait(pause, message=message, failing_since=since, stalled=stalled)
+        if run.step == "watching" or (patience and (run.submitted or job.failing_for < patience)):
+            job.try_again(error)
         else:
             job.fail(str(error))
 
@@ -53,8 +47,11 @@ def _tag(job: Job) -> str:
 def _own_stack(job: Job, heat: Heat) -> Json | None:
     """By its id or its tag, never by its name alone."""
     own = job.deployment
-    if own.stack_id and (stack := heat.show(own.path))["stack_status"] != "DELETE_COMPLETE":
-        return stack
+    if own.stack_id:
+        stack = heat.show(own.path)
+        # Heat's older engine deletes a stack whose creation it rolls back.
+        if stack["stack_status"] != "DELETE_COMPLETE" and not stack.get("deletion_time"):
+            return stack
     own.stack_id = heat.find(own.name, _tag(job))
     return heat.show(own.path) if own.stack_id else None
 
@@ -83,9 +80,8 @@ def _deploy(job: Job, heat: Heat) -> None:
     if job.run.cancelling:
         job.give_up("Cancelled.")
         return
-    if not job.run.submitted and not placing.before_heat(
-        job, heat, lambda: watching.resources(heat, own.path) if stack else {}
-    ):
+    listed = heat.resources(own.path) if stack else {}
+    if not job.run.submitted and not placing.before_heat(job, heat, listed):
         return
     body, method = _request(job, run_tag), "PUT"
     if kept := set(own.kept) - job.values.keys():
@@ -95,8 +91,8 @@ def _deploy(job: Job, heat: Heat) -> None:
         body["clear_parameters"] = sorted(known.keys() - kept)
     if stack is None:
         _create(job, heat, body)
-    elif previewing.before_update(job, heat, stack, method, body):
-        job.submit(marker=watching.last_event(heat, own.path))
+    elif previewing.before_update(job, heat, stack, listed, method, body):
+        job.submit(marker=heat.last_event(own.path))
         heat.call(method, own.path, body)
         job.wait(0, {"stack_id": own.stack_id, "kept": sorted(kept)}, step="watching")
 
@@ -124,8 +120,9 @@ def _delete(job: Job, heat: Heat) -> None:
         gone = "The stack is deleted." if job.run.submitted else "There was no stack in the cloud."
         job.succeed(gone)
         return
-    known = watching.resources(heat, own.path)
+    known = heat.resources(own.path)
     waiting = watching.owned(job, progress.advance({}, known, [], "delete", job.scrub))
-    job.submit(marker=watching.last_event(heat, own.path), resources=waiting)
-    heat.call("DELETE", own.path)
+    job.submit(marker=heat.last_event(own.path), resources=waiting)
+    with suppress(NotFoundError):  # a deletion that was under way has just ended
+        heat.call("DELETE", own.path)
     job.wait(1, {"stack_id": own.stack_id}, step="watching")

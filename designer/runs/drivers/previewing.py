@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from designer.clouds import facts
+from designer.clouds.addresses import Json, stack_path
 from designer.clouds.connection import CloudError
-from designer.clouds.heat import Heat, Json
+from designer.clouds.heat import Heat
 from designer.engine.hot import catalogue
 from designer.engine.hot.compare import effects
 from designer.engine.hot.rules.size import usage
 from designer.engine.model.changes import Effect
-from designer.runs import drift, planning, progress, targets
-from designer.runs.drivers import watching
+from designer.runs import drift, planning, targets
 from designer.runs.job import Job
 from designer.runs.models import Run
 
@@ -24,14 +24,15 @@ def before_create(job: Job, heat: Heat, body: Json) -> None:
     planning.may_go_on(job, planning.from_nothing(job))
 
 
-def before_update(job: Job, heat: Heat, stack: Json, method: str, body: Json) -> bool:
+def before_update(
+    job: Job, heat: Heat, stack: Json, listed: dict[str, Json], method: str, body: Json
+) -> bool:
     path, status = job.deployment.path, stack["stack_status"]
     if status.endswith("IN_PROGRESS"):
         raise CloudError(
             f"The stack is {status}, by something other than this run. Try later.", 409
         )
     _check_quotas(job, heat, job.earlier)
-    listed = watching.resources(heat, path)
     changes = heat.call(method, f"{path}/preview", body)["resource_changes"]
     if changes["replaced"] and len(job.earlier) == 1 and drift.is_as_left(heat, job.deployment):
         changes["replaced"] = [
@@ -62,7 +63,7 @@ def _loss(own: Json, impact: str, reason: str) -> Effect:
 
 def _failed(listed: dict[str, Json]) -> Iterator[tuple[str, Effect]]:
     for name, own in listed.items():
-        if own["resource_status"].endswith("FAILED") and not progress.stack_path(own, "nested"):
+        if own["resource_status"].endswith("FAILED") and not stack_path(own, "nested"):
             yield name, _loss(own, "replace", "It has failed, and Heat replaces what has failed.")
 
 

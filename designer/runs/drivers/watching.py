@@ -3,54 +3,26 @@
 from __future__ import annotations
 
 import time
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 from django.utils import timezone
 from django.utils.dateparse import parse_datetime
 
-from designer.clouds.connection import NotFoundError
-from designer.clouds.heat import Heat, Json
+from designer.clouds.addresses import Json, addressed, stack_path
+from designer.clouds.heat import Heat
 from designer.engine.hot import launch
 from designer.runs import drift, placing, progress
 from designer.runs.job import Job
 from designer.runs.launches import MASK
 from designer.runs.models import Event, Run
 
-_PAGE = 500
 _ROLLBACK_BEGINS = 30
 """Seconds. A stack is failed for a moment before Heat rolls it back."""
 _STALLED = (
     "Heat has reported nothing for {} minutes. If one of its engines stopped, it never will. "
     "Cancel the run and retry it, or delete the stack."
 )
-
-
-def last_event(heat: Heat, path: str) -> Json:
-    found = heat.call("GET", f"{path}/events", sort_dir="desc", limit=1, nested_depth=5)["events"]
-    return {"id": found[0]["id"], "time": found[0]["event_time"]} if found else {}
-
-
-def resources(heat: Heat, path: str) -> dict[str, Json]:
-    with suppress(NotFoundError):
-        return progress.by_address(
-            heat.call("GET", f"{path}/resources", nested_depth=5)["resources"]
-        )
-    return {}
-
-
-def _new_events(job: Job, heat: Heat) -> list[Json]:
-    marker, found = job.run.marker, list[Json]()
-    after = {"marker": marker["id"]} if marker else {}
-    with suppress(NotFoundError):
-        while len(found) % _PAGE == 0:
-            query: Json = {"sort_dir": "asc", "limit": _PAGE, "nested_depth": 5} | after
-            if not (page := heat.call("GET", f"{job.deployment.path}/events", **query)["events"]):
-                break
-            found, after = found + page, {"marker": page[-1]["id"]}
-    # With a marker that Heat has purged, it starts again from the first event.
-    return [own for own in found if own["event_time"] >= marker.get("time", "")]
 
 
 def watch(job: Job, heat: Heat) -> None:
@@ -60,16 +32,18 @@ def watch(job: Job, heat: Heat) -> None:
     busy = status == "IN_PROGRESS" or (run.action == Run.Action.DELETE and action != "DELETE")
     if busy and run.cancelling and action in ("CREATE", "UPDATE"):
         heat.call("POST", f"{path}/actions", {"cancel_without_rollback": None})
-    events = _new_events(job, heat)
+    events = heat.events(path, run.marker, nested=True)
+    if not events and not busy:  # a deletion, or the rollback of a creation, leaves it empty
+        events = heat.events(path, run.marker, nested=False)
     quiet = 0 if events else (timezone.now() - run.progressed).total_seconds()
     if status == "FAILED" and action in ("CREATE", "UPDATE") and not stack["disable_rollback"]:
         busy = not run.cancelling and quiet < _ROLLBACK_BEGINS
-    gone = stack["stack_status"] == "DELETE_COMPLETE"
-    fields = (
-        _progress(job, {} if gone else resources(heat, path), events) if events or not busy else {}
-    )
+    fields: dict[str, Any] = {}
+    if events or not busy:
+        listed = {} if stack["stack_status"] == "DELETE_COMPLETE" else heat.resources(path)
+        fields = _progress(job, listed, events)
     if not busy:
-        _conclude(job, heat, stack, fields)
+        _conclude(job, heat, stack, listed, fields)
         return
     paused = any(own["hook"] for own in fields.get("resources", run.resources).values())
     if quiet > settings.STALL_SECONDS and not paused:
@@ -84,8 +58,8 @@ def _progress(job: Job, listed: dict[str, Json], events: list[Json]) -> dict[str
     stacks |= {
         own["stack"]: name.rpartition("/")[0] for name, own in run.resources.items() if own["stack"]
     }
-    stacks |= {progress.stack_path(own, "nested"): name for name, own in listed.items()}
-    named = list(progress.addressed(events, stacks))
+    stacks |= {stack_path(own, "nested"): name for name, own in listed.items()}
+    named = list(addressed(events, stacks))
     rows = [
         Event(
             run=run, cloud_id=own["id"], time=parse_datetime(own["event_time"]) or timezone.now(),
@@ -113,7 +87,9 @@ def _reason(job: Job, event: Json) -> str:
     return "" if reason == "state changed" else str(job.scrub(reason))
 
 
-def _conclude(job: Job, heat: Heat, stack: Json, fields: dict[str, Any]) -> None:
+def _conclude(
+    job: Job, heat: Heat, stack: Json, listed: dict[str, Json], fields: dict[str, Any]
+) -> None:
     status, own = stack["stack_status"], job.deployment
     if status.endswith("FAILED") or status.startswith("ROLLBACK"):
         cause = progress.root_cause(fields["resources"], stack["stack_status_reason"])
@@ -130,11 +106,11 @@ def _conclude(job: Job, heat: Heat, stack: Json, fields: dict[str, Any]) -> None
         shown = outputs(job, heat.show(own.path, outputs=True))
         message = "The stack is up."
         if job.run.placement:
-            fields["placement"] = placing.afterwards(job, heat, resources(heat, own.path))
+            fields["placement"] = placing.afterwards(job, heat, listed)
             message = " ".join(
                 [message, *(each["message"] for each in fields["placement"]["unmet"][:3])]
             )
-        job.succeed(message, shown, drift.fresh_start(heat, own), **fields)
+        job.succeed(message, shown, drift.fresh_start(own, heat.definition(own.path)), **fields)
 
 
 def _first_failure(job: Job, fresh: list[Event]) -> str:
