@@ -30,8 +30,7 @@ def models_at(migrations: list[Any]) -> dict[str, Any]:
 
 def run(arguments: Namespace) -> int:
     site.set_up()
-    loader, partial = MigrationLoader(connection), f"{arguments.file}.partial"
-    applied = sorted(loader.applied_migrations.keys() & loader.graph.nodes.keys())
+    applied, partial = site.applied_migrations(), f"{arguments.file}.partial"
     if not applied:
         raise OSError("There is no database here. Set HOTPLATE_HOME or HOTPLATE_DATABASE_URL.")
     # One snapshot. SQLite's default here would also shut out every writer meanwhile.

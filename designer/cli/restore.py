@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import json
+import zlib
 from argparse import Namespace
 from collections.abc import Iterator
 from itertools import groupby, islice
@@ -30,6 +31,8 @@ def run(arguments: Namespace) -> int:
         StopIteration,
         gzip.BadGzipFile,
         json.JSONDecodeError,
+        UnicodeError,
+        zlib.error,
     ) as error:
         raise InputError(
             f"{arguments.file} is not a whole backup. Nothing was restored."
@@ -43,7 +46,7 @@ def _prepare(header: dict[str, Any]) -> dict[str, Any]:
     executor, wanted = MigrationExecutor(connection), [tuple(own) for own in header["migrations"]]
     if header["format"] > backup.FORMAT or not set(wanted) <= executor.loader.graph.nodes.keys():
         raise InputError("A later Hotplate wrote this backup. Upgrade to restore it.")
-    applied = list(executor.loader.applied_migrations)
+    applied = site.applied_migrations()
     used = applied and any(own._base_manager.exists() for own in backup.models_at(applied).values())
     if used:
         raise InputError("This database is in use. Restore into an empty one.")

@@ -10,5 +10,6 @@ from designer.cli import site
 
 def run(_arguments: Namespace) -> int:
     site.set_up()
+    site.migrate()  # a release that has more sealed columns than this one is refused
     print(f"{reseal_all()} values are now under the first key. The others can be removed.")
     return 0

@@ -1,5 +1,7 @@
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 import requests
@@ -55,6 +57,15 @@ def test_a_backup_is_restored_whole_and_its_key_rotated(used, tmp_path):
         assert stacks.redeploy(other, used.deployment)["run"]["status"] == "succeeded"
     finally:
         other.stop()
+
+
+def test_a_later_releases_database_is_left_alone(used):
+    with closing(sqlite3.connect(used.home / "hotplate.sqlite3")) as database, database:
+        row = "(app, name, applied) VALUES ('runs', '9999_later', '2200-01-01')"
+        database.execute(f"INSERT INTO django_migrations {row}")
+    for words in (["serve", "--port", "0"], ["backup", "backup.gz"]):
+        done = used.run(*words)
+        assert (done.returncode, "A later Hotplate" in done.stderr) == (2, True)
 
 
 def test_deploy_waits_and_exits_with_the_truth(used):
