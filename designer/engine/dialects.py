@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol
 
+from designer.engine.model import budget
 from designer.engine.source.bundle import Files
 from designer.engine.source.limits import InputError
 from designer.engine.tosca import versions
@@ -50,7 +51,8 @@ def check(
         raise InputError(f"{root} is not TOSCA, so it has no keyword variables.")
     options |= {"variables": variables} if variables else {}
     module = import_module(f"designer.engine.{name}.check")
-    return module.check(files, root, environments, **options)  # type: ignore[no-any-return]
+    with budget.fresh():
+        return module.check(files, root, environments, **options)  # type: ignore[no-any-return]
 
 
 def named(name: str) -> Dialect:

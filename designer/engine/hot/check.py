@@ -8,12 +8,21 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from designer.engine.hot.placing import ANSWER
 from designer.engine.hot.run import Run
 from designer.engine.hot.stack import Stack
+from designer.engine.model import budget, codes
 from designer.engine.model.diagnostics import Diagnostic
 from designer.engine.model.silencing import unsilenced
+from designer.engine.model.words import listing
 from designer.engine.source.bundle import Files
 
 if TYPE_CHECKING:
     from designer.engine.hot.cloud import Cloud
+
+_SKIPPED = {
+    "values": "large values",
+    "nested": "values passed to nested templates",
+    "yaql": "yaql expressions",
+    "patterns": "patterns",
+}
 
 
 class Analysis(NamedTuple):
@@ -44,7 +53,15 @@ def check(
     ignore: Collection[str] = (),
 ) -> Analysis:
     run = Run(files, cloud)
-    stack = run.check(root, environments, values or {})
+    with budget.fresh() as account:
+        stack = run.check(root, environments, values or {})
+    if stack and (skipped := [own for kind, own in _SKIPPED.items() if kind in account.refused]):
+        template = stack.template
+        message = (
+            f"This is too costly to check in full. Some {listing(skipped, 'and')} are skipped."
+        )
+        place = template.root.pairs[0].key
+        run.found(template.source).add(codes.CHECK_LIMIT, place, message)
     found = list(run.in_stacks())
     if stack and any(ANSWER in own.template.parameters for own in run.stacks.values()):
         from designer.engine.hot.placing.census import report_errors  # few designs need it

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 from itertools import product
 from typing import Any
 
+from designer.engine.hot.values import affords
 from designer.engine.source.tree import Node, Pair, plain
 
 Formula = Any
 """True, False, a condition's name, or a tuple that starts with not, and, or, is or atom."""
 _MOST_ATOMS = 10
+_MOST_NAMES = 100
 
 
 def formula(node: Node | None) -> Formula:
@@ -46,15 +48,18 @@ def guarantees(premises: Iterable[Formula], goal: Formula, defined: dict[str, Pa
     named: dict[str, Formula] = {}
     atoms: set[Formula] = set()
     pending = [goal, *premises]
+    size = 0
     while pending:
-        current = pending.pop()
+        current, size = pending.pop(), size + 1
         if isinstance(current, str) and current not in named:
-            named[current] = formula(defined[current].value) if current in defined else True
+            named[current] = _defined(defined[current]) if current in defined else True
             pending.append(named[current])
         elif isinstance(current, tuple):
             pending += current[1:] if current[0] in ("not", "and", "or") else ()
             atoms |= {current} if current[0] in ("is", "atom") else set()
-    if len(atoms) > _MOST_ATOMS or len(named) > 100:
+        if len(atoms) > _MOST_ATOMS or len(named) > _MOST_NAMES:
+            return True
+    if not affords(size * 2 ** len(atoms) // 4):
         return True
     for choice in product((False, True), repeat=len(atoms)):
         world = dict(zip(atoms, choice, strict=True))
@@ -63,6 +68,13 @@ def guarantees(premises: Iterable[Formula], goal: Formula, defined: dict[str, Pa
         if possible and _holds(("and", *premises, ("not", goal)), world, named):
             return False
     return True
+
+
+def _defined(pair: Pair) -> Formula:
+    memo, key = pair.value.part.memo, (formula, pair.value)
+    if key not in memo:
+        memo[key] = formula(pair.value)
+    return memo[key]
 
 
 def _holds(current: Formula, world: dict[Formula, bool], named: dict[str, Formula]) -> bool:

@@ -10,7 +10,7 @@ from designer.engine.hot import codes, lookalikes
 from designer.engine.hot.conditions import Formula
 from designer.engine.hot.functions import table
 from designer.engine.hot.functions.call import Call, CallError
-from designer.engine.hot.values import OMITTED, UNKNOWN, Unknown, show
+from designer.engine.hot.values import OMITTED, UNKNOWN, Unknown, afforded, show
 from designer.engine.model.diagnostics import Rule, Severity
 from designer.engine.model.findings import Findings
 from designer.engine.source.tree import Map, Node, Path, Scalar, Seq, child, string
@@ -66,6 +66,7 @@ class Evaluator:
         self.index_word = ""
         self.arms: dict[Node, Node | None] = {}
         self.suspects: dict[Node, int] = {}
+        self._lists: dict[tuple[Node, int], list[Node]] = {}
 
     def ask(self, *question: str) -> Any:
         answer, self.asked[question] = self.scope.answer(question)
@@ -85,7 +86,7 @@ class Evaluator:
             for name, pair in entries.items():
                 if function := self.functions.get(name):
                     try:
-                        return function(Call(self, node, pair))
+                        return afforded(function(Call(self, node, pair)))
                     except CallError as error:
                         severity = None if error.static else self.failure
                         self.found.add(codes.ARGUMENTS, error.node, str(error), severity)
@@ -161,7 +162,7 @@ class Evaluator:
             if isinstance(node, Map) and step in node.entries:
                 _, key, node, _ = node.entries[str(step)]
             elif isinstance(node, Seq) and isinstance(step, int):
-                kept = [item for item in node.items if self.arms.get(item, item) is not None]
+                kept = self._kept(node)
                 if step >= len(kept):
                     break
                 key, node = None, kept[step]
@@ -170,6 +171,13 @@ class Evaluator:
             del remaining[0]
         argument = child(node, "get_param") if self.is_call(node) else None
         return Spot(node, key, not remaining, string(argument) or string(child(argument, 0)))
+
+    def _kept(self, node: Seq) -> list[Node]:
+        """Without the items that an `if` leaves out. Each finding in a long list asks for this."""
+        key = node, len(self.arms)
+        if key not in self._lists:
+            self._lists[key] = [own for own in node.items if self.arms.get(own, own) is not None]
+        return self._lists[key]
 
     def report(
         self, rule: Rule, spot: Spot, message: str, severity: Severity | None = None, **more: Any

@@ -24,7 +24,7 @@ _SLIPS = {
     **dict.fromkeys(("str_join", "join_list"), "list_join"),
     **dict.fromkeys(("string_replace", "replace_str"), "str_replace"),
 }
-_WHOLE_CALL = re.compile(r"""\s*\{?\s*["']?get_(?:param|resource|attr|file)["']?\s*:[^\n]*\s*""")
+_WHOLE_CALL = re.compile(r"""\s*+\{?\s*+["']?get_(?:param|resource|attr|file)["']?\s*:[^\n]*+\s*""")
 _INNER_CALL = re.compile(r"""\{\s*["']?get_(?:param|resource|attr)["']?\s*:""")
 _LIST_FUNCTIONS = ("if", "filter", "contains", "digest")
 

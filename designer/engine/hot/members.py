@@ -12,10 +12,12 @@ from designer.engine.hot.instances import Instance, Props
 from designer.engine.hot.properties import Checker, Steps
 from designer.engine.hot.scope import Resolved
 from designer.engine.hot.values import MOST_VALUES, Unknown, may_be, weigh
+from designer.engine.model import budget
 from designer.engine.model import codes as common
-from designer.engine.model.spelling import guess
+from designer.engine.model.spelling import hint
 
 _DEEPEST = 6
+_MOST_COPIES = 10**18
 _REPLACEMENTS = {
     "OS::Neutron::LBaaS::": "OS::Octavia::",
     "OS::Nova::FloatingIP": "OS::Neutron::FloatingIP",
@@ -77,12 +79,12 @@ def _unknown_type(
         if name == written:
             checker.report(codes.NESTED_EXTENSION, path, extension_message(name))
         return
-    known = {*catalogue.TYPE_NAMES, *(own.key[-1] for own in checker.ev.scope.registry.mappings)}
+    known = checker.ev.scope.registry.types
     message = f"There is no type {name}."
     if name != written:
         message = f"The environment maps {written} to {name}, and there is no such type."
     foreign = name.count("::") > 1 and "::".join(name.split("::")[:2]) not in catalogue.NAMESPACES
-    if foreign and not on_cloud and not guess(name, known):
+    if foreign and not on_cloud and not hint(name, known):
         message = f"{name} is not built in. It needs a mapping in an environment, or a plug-in."
         checker.report(codes.UNKNOWN_TYPE, path, message, "warning")
         checker.ev.found.volatile = True
@@ -109,7 +111,11 @@ def _retired_type(checker: Checker, kind: ResourceType, path: Steps) -> None:
 
 
 def _times(outer: int | None, size: Any) -> int | None:
-    return outer * size if outer is not None and isinstance(size, int) else None
+    return (
+        max(0, min(outer * size, _MOST_COPIES))
+        if outer is not None and isinstance(size, int)
+        else None
+    )
 
 
 def _member(
@@ -164,8 +170,12 @@ def _scaling_group(group: Props, names: tuple[str, ...], count: int | None) -> I
 def _chain(group: Props, names: tuple[str, ...], count: int | None) -> Iterator[Instance]:
     values = group.values.get("resource_properties", {})
     path = (*group.path, "resource_properties")
+    cost = 20 + weigh(values)[1]
     for index, written in enumerate(group["resources"] or ()):
         if isinstance(written, str):
+            # Every member gets the same values, which may describe another chain.
+            if index and not budget.spend("nested", cost):
+                values = Unknown("map")
             where, member = (*group.path, "resources", index), (*names, str(index))
             yield from instantiate(group.checker, written, values, path, member, count, where)
 

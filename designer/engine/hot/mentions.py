@@ -6,10 +6,11 @@ Found from the text alone, so that it works on a template with errors, and in ev
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from designer.engine.hot.template import Template
-from designer.engine.source.tree import Alias, Map, Node, Seq, child, items, string
+from designer.engine.source.tree import Alias, Map, Node, Part, Seq, child, items, string
 
 Steps = tuple[str | int, ...]
 _CALLS = {
@@ -89,14 +90,18 @@ def _below(template: Template, node: Node, path: Steps, *, in_condition: bool) -
 def mentions_of(template: Template, section: str, names: set[str]) -> list[Mention]:
     """Skips the entries whose text cannot hold any of the names, which is most of a large file."""
     found = []
+
+    @cache  # a file with anchors, or in JSON, is one part
+    def may_hold(part: Part) -> bool:
+        return len(names) > 20 or any(word in part.text for word in ("\\", *names))
+
     for top, pair in template.root.entries.items():
         parts = (
             [(top, key) for key in pair.value.entries] if isinstance(pair.value, Map) else [(top,)]
         )
         for within in parts if top != template.words.parameters else ():
             node = child(template.root, *within)
-            text = node.part.text if node else ""
-            if len(names) > 20 or "\\" in text or any(name in text for name in names):
+            if node and may_hold(node.part):
                 below = mentions(template, *within)
                 found += [own for own in below if own.section == section and own.name in names]
     return found

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import re
-import warnings
 from typing import Any, NamedTuple
 
 from designer.engine.hot import catalogue, codes
@@ -11,6 +9,7 @@ from designer.engine.hot.catalogue import Version
 from designer.engine.hot.constraints import to_number
 from designer.engine.hot.keywords import check_keys, needs_version
 from designer.engine.model import codes as common
+from designer.engine.model import patterns
 from designer.engine.model.fields import Constraint, Field, Kind
 from designer.engine.model.findings import Findings, Rewrite
 from designer.engine.model.words import listing
@@ -186,11 +185,8 @@ def _argument(name: str, argument: Any) -> Any:
     if name in ("allowed_pattern", "custom_constraint"):
         if not isinstance(argument, str):
             raise ValueError("must be text")
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                re.compile(argument if name == "allowed_pattern" else "")
-        except (re.error, RecursionError, OverflowError) as error:
-            raise ValueError(f"is not a regular expression: {error}") from error
+        if name == "allowed_pattern" and (why := patterns.problem(argument)):
+            raise ValueError(f"is not a regular expression: {why}")
         return argument
     keys = ("step", "offset") if name == "modulo" else ("min", "max")
     if not isinstance(argument, dict) or not set(argument) <= set(keys):

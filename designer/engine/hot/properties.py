@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from itertools import islice
 from typing import Any
 
 from designer.engine.hot import bindings, codes, kinds
@@ -15,6 +16,7 @@ from designer.engine.model.findings import Rewrite
 from designer.engine.source.tree import Node, Scalar
 
 Steps = tuple[str | int, ...]
+_MOST_MISSING = 25
 _EMPTY: dict[str, Any] = {
     "string": "", "integer": 0, "number": 0, "boolean": False, "list": [], "map": {}, "any": None,
 }  # fmt: skip
@@ -171,7 +173,8 @@ class Checker:
                 result[name] = self.check(own, given, (*path, name))
             else:
                 self._check_retired(own, name, value, result, path)
-        missing = [name for name in field.needs if name not in result]
+        lacking = (name for name in field.needs if name not in result)
+        missing = list(islice(lacking, _MOST_MISSING))
         for name in strangers:
             self._unknown_key(name, fields, missing, path)
         for name in missing:
@@ -189,7 +192,7 @@ class Checker:
         if not spot.exact or spot.key is None or self.spot(path).node in self.ev.suspects:
             self.report(codes.UNKNOWN_PROPERTY, path, message)
             return
-        names = [own for own, field in fields.items() if field.status == "supported"]
+        names = (own for own, field in fields.items() if field.status == "supported")
         self.ev.found.unknown(codes.UNKNOWN_PROPERTY, spot.key, name, names, message)
         # One slip is one mistake, not also a missing property.
         told = self.ev.found.items[-1].message

@@ -41,8 +41,9 @@ def as_type(template: Template, defaulted: Collection[str]) -> ResourceType:
 
 def check_lists(p: Props, kind: ResourceType) -> None:
     """Heat joins a list with commas to pass it on, and the nested stack splits it again."""
-    for name, field in (kind.properties.fields or {}).items():
-        values = p[name] if field.kind == "list" else None
+    fields = kind.properties.fields or {}
+    for name in p.values:
+        values = p[name] if name in fields and fields[name].kind == "list" else None
         if not values:
             continue
         advice = "Declare the parameter as json."

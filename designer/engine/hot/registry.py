@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import copy
+from collections.abc import Hashable
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ from designer.engine.hot import catalogue
 
 TEMPLATE_SUFFIXES = (".yaml", ".template")
 Key = tuple[str, ...]
+_LONGEST_CHAIN = 20
 
 
 class Mapping(NamedTuple):
@@ -23,17 +26,37 @@ _BUILT_IN = tuple(Mapping((name,), value) for name, value in catalogue.ALIASES.i
 
 
 class Registry:
+    """Those of nested stacks share the root's tables, since there may be thousands of each."""
+
     def __init__(self, mappings: tuple[Mapping, ...] = ()) -> None:
-        self.mappings = mappings
-        self._exact = {mapping.key: mapping for mapping in mappings}
-        self._globs = [m for m in mappings if len(m.key) == 1 and m.key[0].endswith("*")]
-        self.named = {mapping.key[1] for mapping in mappings if len(mapping.key) > 2}
+        self._general = {own.key[0]: own for own in mappings if len(own.key) == 1}
+        self._prefixes = {len(name) - 1 for name in self._general if name.endswith("*")}
+        self._lapsed: frozenset[str] = frozenset()
+        self._hold([own for own in mappings if len(own.key) > 2])
+        self.types = {*catalogue.TYPE_NAMES, *(own.key[-1] for own in mappings)}
+        """Every name that a misspelt type may have been meant as."""
+
+    def _hold(self, particular: list[Mapping]) -> None:
+        self._particular = {own.key: own for own in particular}
+        self._deeper = [own for own in particular if len(own.key) > 3]
+        self.named = {own.key[1] for own in particular}
         """The resources, or patterns, that have mappings of their own."""
+
+    @property
+    def mappings(self) -> list[Mapping]:
+        general = [own for name, own in self._general.items() if name not in self._lapsed]
+        return [*general, *self._particular.values()]
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for two registries of one design that map everything alike."""
+        return self._lapsed, tuple(self._particular.values())
 
     def follow(self, name: str, resource: str) -> str | Mapping:
         """The type's final name, or the mapping that gives it a template."""
-        seen = set()
-        while name not in seen:
+        seen: set[str] = set()
+        # `A::*: A::B::*` makes a new name each time round.
+        while name not in seen and len(seen) < _LONGEST_CHAIN:
             seen.add(name)
             mapping = self._first(name, resource)
             if mapping is None:
@@ -45,25 +68,27 @@ class Registry:
 
     def _first(self, name: str, resource: str) -> Mapping | None:
         """Heat sorts the matches by key, so a wildcard comes before an exact name."""
-        if own := self._exact.get(("resources", resource, name)):
+        if own := self._particular.get(("resources", resource, name)):
             return own
-        matches = [mapping for mapping in self._globs if _matches(mapping, name)]
-        matches += [self._exact[(name,)]] if (name,) in self._exact else []
+        keys = {name, *(name[:length] + "*" for length in self._prefixes)} - self._lapsed
+        matches = [own for key in keys if (own := self._general.get(key)) and _matches(own, name)]
         return min(matches or [m for m in _BUILT_IN if _matches(m, name)], default=None)
 
     def below(self, resource: str, used: Mapping | None = None) -> Registry:
         """The registry inside a resource's nested stack, where its own mapping no longer holds."""
         if not self.named and used is None:
             return self
-        kept = []
-        for mapping in self.mappings:
-            if mapping == used:
-                continue
-            if len(mapping.key) == 1:
-                kept.append(mapping)
-            elif len(mapping.key) > 3 and fnmatchcase(resource, mapping.key[1]):
-                kept.append(mapping._replace(key=("resources", *mapping.key[2:])))
-        return Registry(tuple(kept))
+        inner = copy.copy(self)
+        if used and len(used.key) == 1:
+            inner._lapsed |= {used.key[0]}
+        inner._hold(
+            [
+                own._replace(key=("resources", *own.key[2:]))
+                for own in self._deeper
+                if fnmatchcase(resource, own.key[1])
+            ]
+        )
+        return inner
 
 
 def _matches(mapping: Mapping, name: str) -> bool:

@@ -10,6 +10,7 @@ from designer.engine.hot.instances import Instance
 from designer.engine.hot.properties import Checker
 from designer.engine.hot.scope import Header, Question, Scope
 from designer.engine.hot.values import OMITTED, Unknown, may_be
+from designer.engine.model import budget
 from designer.engine.model import codes as common
 from designer.engine.model.diagnostics import Severity
 from designer.engine.model.findings import Finding
@@ -33,6 +34,7 @@ class Resource(NamedTuple):
     secrets: list[tuple[str, Node]]
     spots: dict[tuple[int, str], Spot]
     """Where each value for a nested template was written, by instance and property."""
+    cost: budget.Cost
 
     @property
     def properties(self) -> dict[str, Any]:
@@ -53,10 +55,13 @@ def check_resource(scope: Scope, pair: Pair) -> Resource:
             if answer(question)[1] != fingerprint:
                 break
         else:
-            return known
-    reader = _Reader(scope, pair)
+            if not known.cost or budget.current().charge(known.cost):
+                return known
+    reader, account = _Reader(scope, pair), budget.current()
+    spent, refused = len(account.spent), len(account.refused)
     resource = reader.read()
-    if not reader.ev.found.volatile:
+    resource.cost.extend(account.spent[spent:])
+    if not reader.ev.found.volatile and len(account.refused) == refused:
         memo[key] = resource
     return resource
 
@@ -96,7 +101,7 @@ class _Reader:
         }
         return Resource(
             name, self.pair, self.header, self.written_type, self.instances, ev.uses,
-            self.found.items, ev.asked, ev.secrets, spots,
+            self.found.items, ev.asked, ev.secrets, spots, [],
         )  # fmt: skip
 
     def _check_keys(self, body: Map) -> None:

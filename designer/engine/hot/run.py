@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -16,18 +15,17 @@ from designer.engine.hot.registry import Registry
 from designer.engine.hot.scope import Scope
 from designer.engine.hot.stack import Stack
 from designer.engine.hot.template import Template
-from designer.engine.hot.values import UNKNOWN
+from designer.engine.hot.values import weigh
+from designer.engine.model import budget
 from designer.engine.model.findings import Finding
 from designer.engine.model.reading import Reading
+from designer.engine.source import limits
 from designer.engine.source.bundle import Files, Source
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import child, entries
 
 if TYPE_CHECKING:
     from designer.engine.hot.cloud import Cloud
-
-# Past a budget, values are treated as not known, which keeps the time in step with the text.
-_BUDGETS = {"yaql": 500, "nested resources": 30_000}
 
 
 class Run(Reading):
@@ -40,7 +38,7 @@ class Run(Reading):
         self.defaulted: frozenset[str] = frozenset()
         self.stacks: dict[Any, Stack] = {}
         self._templates: dict[str, Template | None] = {}
-        self._spent: Counter[str] = Counter()
+        self._costs: dict[str, int] = {}
 
     def check(self, root: str, environments: Sequence[str], values: dict[str, Any]) -> Stack | None:
         template = self.template(root)
@@ -68,16 +66,13 @@ class Run(Reading):
             return None
         scope = Scope(self, template, {}, self.environment.registry, 0, dormant=False)
         self.root = getattr(self, "root", scope)
-        return Stack(scope)
-
-    def spend(self, budget: str, amount: int = 1) -> bool:
-        self._spent[budget] += amount
-        return self._spent[budget] <= _BUDGETS[budget]
+        with budget.fresh():
+            return Stack(scope)
 
     def template(self, path: str) -> Template | None:
         if path not in self._templates:
             self._templates[path] = None
-            if self.files.get(path) is not None:
+            if self.files.get(path) is not None and self.read(path):
                 try:
                     template = self._templates[path] = templates.load(self.files, path)
                     self.found(template.source).items += template.findings.items
@@ -97,17 +92,23 @@ class Run(Reading):
     ) -> Stack:
         template = self._templates[path]
         assert template is not None
-        setting = path, registry.mappings, depth, dormant
-        if given is not None and (*setting, repr(given)) not in self.stacks:
-            size = len(template.resources) + len(template.parameters) + len(template.outputs)
-            given = given if self.spend("nested resources", size) else None
-        if given is None:
-            given = dict.fromkeys(template.parameters, Given(UNKNOWN))
-        key = *setting, repr(given)
+        key: tuple[Any, ...] = path, depth, dormant, registry.identity, repr(given)
+        if key not in self.stacks and not self._affords(template):
+            key, given = key[:3], None  # one stack stands for all further uses
         if key not in self.stacks:
             scope = Scope(self, template, given, registry, depth, dormant=dormant)
             self.stacks[key] = Stack(scope, above)
         return self.stacks[key]
+
+    def _affords(self, template: Template) -> bool:
+        """The first use of a template costs no more than its text, so it is free."""
+        if template.path in self._costs:
+            return budget.spend("nested", self._costs[template.path])
+        document, defaults = template.source.document, self.environment.defaults
+        cost = 30 + len(document.text) // 256 + sum(part.size for part in document.bases)
+        given = [defaults[name].value for name in template.parameters if name in defaults]
+        self._costs[template.path] = cost + weigh(given, limits.VALUES)[1] // 4
+        return True
 
     def check_given(self, parameter: Parameter, given: Given, *, dormant: bool) -> None:
         """A value from an environment is reported there."""
@@ -133,7 +134,7 @@ class Run(Reading):
     def _all_parameters(self) -> dict[str, Parameter]:
         declared: dict[str, Parameter] = {}
         for path in dict.fromkeys(reversed(self.reachable)):
-            if references.as_template(self.files, path):
+            if references.as_template(self.files, path) and self.read(path):
                 declared |= templates.load(self.files, path).parameters
         return declared
 

@@ -47,7 +47,7 @@ class Scope:
         self,
         run: Run,
         template: Template,
-        given: dict[str, Given],
+        given: dict[str, Given] | None,
         registry: Registry,
         depth: int,
         *,
@@ -62,6 +62,10 @@ class Scope:
         self.answers: dict[Question, tuple[Any, Any]] = {}
         self._open: list[Question] = []
         self._made: dict[str, set[str]] = {}
+        self.vague = given is None
+        """What the parent passes is not known, so no parameter has a value."""
+        if given is None:
+            given = dict.fromkeys(template.parameters, Given(UNKNOWN))
         self.bindings = self._bind(given)
 
     def _bind(self, given: dict[str, Given]) -> dict[str, Binding]:
@@ -117,9 +121,7 @@ class Scope:
                 answer = self.run.files.get(words[0])
                 return answer, answer and answer.data
             case "made":
-                answer = words[1] in self._names_made(words[0]) | self.run.root._names_made(
-                    words[0]
-                )
+                answer = any(words[1] in own._names_made(words[0]) for own in (self, self.run.root))
             case "user data format":
                 answer = self._quietly(words[0], "user_data_format", "HEAT_CFNTOOLS")[0]
             case _:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from designer.engine.hot import codes, dependencies, providers, rules
@@ -16,6 +17,7 @@ from designer.engine.model.findings import Finding
 from designer.engine.source.bundle import Source
 
 HEAT_NESTING = 5
+_ECHOES = 5
 
 
 class Nested(NamedTuple):
@@ -70,6 +72,16 @@ class Stack:
     def possible_needs(self) -> dict[str | int, list[str | int]]:
         return self.needs()
 
+    @cached_property
+    def inner(self) -> dict[tuple[str, ...], Stack]:
+        return {own.instance.names: own.stack for own in self.nested}
+
+    @cached_property
+    def entries(self) -> int:
+        """Its resources, parameters and outputs, and those of each use of a nested template."""
+        own = len(self.resources) + len(self.template.parameters) + len(self.outputs)
+        return own + sum(nested.stack.entries for nested in self.nested)
+
     def _weighed(self, finding: Finding) -> Finding:
         """Heat accepts a bad default in a nested stack, and a deployment may yet replace it."""
         binding = self.scope.bindings.get(finding.parameter or "") if self.scope.depth else None
@@ -80,6 +92,23 @@ class Stack:
     def errors(self) -> list[Finding]:
         found = self.template.findings.items + self.found.items
         return [finding for finding in found if finding.severity == "error"]
+
+    @cached_property
+    def told(self) -> tuple[list[Finding], dict[str, tuple[list[Finding], int]]]:
+        """For its users: the errors, and each parameter's gravest findings and count of errors.
+
+        Echoes of every finding would multiply at each level.
+        """
+        groups = defaultdict(list)
+        for finding in self.found.items:
+            if finding.parameter:
+                groups[finding.parameter].append(finding)
+        by_parameter = {}
+        for name, own in groups.items():
+            errors = [each for each in own if each.severity == "error"]
+            others = [each for each in own if each.severity != "error"]
+            by_parameter[name] = (errors + others)[:_ECHOES], len(errors)
+        return self.errors(), by_parameter
 
     def _check_nested(self, resource: Resource, above: tuple[str, ...]) -> None:
         scope, dormant = self.scope, self.found.dormant
@@ -127,17 +156,19 @@ class Stack:
 
     def _report_here(self, resource: Resource, index: int, nested: Stack) -> None:
         """Tell this end too: at the value that was passed, or else at the type."""
-        source, unexplained = nested.template.source, []
-        for finding in nested.template.findings.items + nested.found.items:
-            spot = resource.spots.get((index, finding.parameter)) if finding.parameter else None
-            if spot:
-                self._echo(finding, source, spot)
-            elif finding.severity == "error":
-                unexplained.append(finding)
-        if unexplained:
-            first, more = unexplained[0], len(unexplained) - 1
+        source, (errors, by_parameter) = nested.template.source, nested.told
+        passed = resource.instances[index].properties or {}
+        explained = 0
+        for name in passed:
+            findings, count = by_parameter.get(name, ((), 0))
+            explained += count
+            for finding in findings:
+                self._echo(finding, source, resource.spots[index, name])
+        if len(errors) > explained:
+            unexplained = list(islice((own for own in errors if own.parameter not in passed), 5))
+            first, more = unexplained[0], len(errors) - explained - 1
             message = f"{source.path}: {first.message}" + (f" (and {more} more)" if more else "")
-            related = tuple((source, own.node, own.message) for own in unexplained[:5])
+            related = tuple((source, own.node, own.message) for own in unexplained)
             self.found.add(
                 codes.NESTED_ERRORS, resource.spots[index, ""].node, message, related=related
             )

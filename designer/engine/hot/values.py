@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import json
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
+
+from designer.engine.model import budget
 
 MOST_VALUES = 20_000
 MOST_TEXT = 1_000_000
 """A function whose result would be larger than these is left unevaluated."""
+_FREE = 32
+"""A result no larger than this is worked out whatever is left of the budget."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,22 +79,48 @@ def maps(value: Any) -> list[dict[str, Any]]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
 
 
-def weigh(value: Any) -> tuple[bool, int]:
-    """Whether all of a value is known, and its size. Gives up past `MOST_VALUES`."""
+def weigh(value: Any, most: int = MOST_VALUES) -> tuple[bool, int]:
+    """Whether all of a value is known, and its size. Gives up past `most`."""
     pending, known, size = [value], True, 0
-    while pending and size <= MOST_VALUES:
+    while pending and size <= most:
         current = pending.pop()
         kind = type(current)
         if kind is str:
             size += len(current) // 64
         elif kind is dict or kind is list:
             size += len(current)
-            pending.extend(current.values() if kind is dict else current)
+            if size <= most:
+                size += sum(map(len, current)) // 64 if kind is dict else 0
+                pending.extend(current.values() if kind is dict else current)
         elif kind is Unknown:
             known = False
             size += len(current.options)
             pending.extend(current.options)
-    return known and size <= MOST_VALUES, size + 1
+    return known and size <= most, size + 1
+
+
+def affords(values: int) -> bool:
+    """Whether to make or go through this many values. If so, they are paid for."""
+    return values <= _FREE or (values <= MOST_VALUES and budget.spend("values", values))
+
+
+def affords_text(length: int) -> bool:
+    return length <= MOST_TEXT and affords(length // 256)
+
+
+def afforded(value: Any) -> Any:
+    """A function's result, or only its kind if the check cannot afford to pass it on."""
+    kind = type(value)
+    if kind is str:
+        return value if affords_text(len(value)) else Unknown("string")
+    if kind is list or kind is dict or (kind is Unknown and value.options):
+        size = weigh(value, _FREE)[1]
+        if size > _FREE and (room := budget.current().left["values"]):
+            size = weigh(value, min(room, MOST_VALUES))[1]
+        # The weighing is paid for, also of a value that proves too large.
+        if not affords(min(size, MOST_VALUES)) or size > MOST_VALUES:
+            return replace(value, options=()) if kind is Unknown else Unknown(kind_of(value))
+    return value
 
 
 def is_known(value: Any) -> bool:

@@ -6,9 +6,11 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from designer.engine.model.diagnostics import Diagnostic, Fix, Place, Rule, Severity
-from designer.engine.model.spelling import guess
+from designer.engine.model.spelling import hint
 from designer.engine.source.bundle import Source
 from designer.engine.source.tree import Node, Scalar, path_at
+
+_MOST_HINTS = 200
 
 
 class Rewrite(NamedTuple):
@@ -61,8 +63,7 @@ class Findings:
     ) -> None:
         """A name that is not one of `names`, with the nearest one if it is near."""
         self.volatile = True
-        # A file with this many mistakes is not helped by guesses, and they are quadratic.
-        if len(self.items) < 200 and (near := guess(word, names)):
+        if len(self.items) < _MOST_HINTS and (near := hint(word, names)):
             message += f" Did you mean {near.name}?"
             if near.certain and isinstance(node, Scalar) and word in node.written:
                 text = node.written.replace(word, near.name)

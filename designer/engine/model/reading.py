@@ -9,12 +9,14 @@ from typing import Any
 from designer.engine.model import codes
 from designer.engine.model.diagnostics import Diagnostic
 from designer.engine.model.findings import Finding, Findings, to_diagnostic
-from designer.engine.source import bundle
+from designer.engine.source import bundle, limits
 from designer.engine.source.bundle import Files, Source
 from designer.engine.source.files import NotTextError
 from designer.engine.source.limits import InputError
 from designer.engine.source.syntax import YamlError
 from designer.engine.source.tree import Lines, Node
+
+_TOO_REPEATED = f"With this file, aliases repeat more than {limits.VALUES:,} values in the design."
 
 
 class Reading:
@@ -26,6 +28,7 @@ class Reading:
         self.sources: dict[str, Source] = {}
         self.reachable: list[str] = []
         self._found: dict[str, Findings] = {}
+        self._repeated: dict[str, int] = {}
         self._folded: dict[str, str] | None = None
 
     def found(self, source: Source) -> Findings:
@@ -34,7 +37,13 @@ class Reading:
 
     def read(self, path: str) -> Source | None:
         try:
-            return bundle.read(self.files, path)
+            source = bundle.read(self.files, path)
+            if (root := source.document.root) and root.part.repeated:
+                self._repeated[path] = root.part.repeated
+                if sum(self._repeated.values()) > limits.VALUES:
+                    del self._repeated[path]
+                    raise InputError(_TOO_REPEATED)
+            return source
         except InputError as error:
             self.note(path, error)
             return None

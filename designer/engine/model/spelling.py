@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from designer.engine.model import budget
+
 
 class Guess(NamedTuple):
     name: str
@@ -24,6 +26,12 @@ def guess(word: str, names: Iterable[str]) -> Guess | None:
     if not found:
         return None
     return Guess(found[0][0], len(found) == 1 or found[0][1] < found[1][1])
+
+
+def hint(word: str, names: Iterable[str]) -> Guess | None:
+    """Within the check's budget, since a guess for each of many mistakes is quadratic."""
+    known = list(names) if budget.current().left["guesses"] else []
+    return guess(word, known) if known and budget.spend("guesses", len(known)) else None
 
 
 def _fold(name: str) -> str:

@@ -12,7 +12,7 @@ from itertools import pairwise
 
 from designer.engine.source import limits
 from designer.engine.source.cache import Cache
-from designer.engine.source.parser import TOO_MANY, parse_part
+from designer.engine.source.parser import TOO_MANY, parse_part, refuse_too_many
 from designer.engine.source.syntax import YamlError
 from designer.engine.source.tree import Document, Map, Node, Pair, Part
 
@@ -36,6 +36,7 @@ def parse(text: str) -> Document:
     """Raises YamlError."""
     document = _documents.get(text)
     if document is None:
+        refuse_too_many(text)
         document = (parse_in_parts(text) if len(text) > CUT_ABOVE else None) or parse_whole(text)
         _documents.put(text, document, len(text) + 200)
     return document

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import yaml
@@ -30,6 +32,17 @@ def parse_part(text: str, depth: int = 0, *, core: bool = False) -> Part:
     except yaml.YAMLError as error:
         raise explain(error, text) from error
     return part
+
+
+def refuse_too_many(text: str) -> None:
+    """Counting is much quicker than building, so a file that may be past the limit is counted."""
+    if len(text) < 2 * limits.VALUES or sum(map(text.count, ",:\n[{")) < limits.VALUES // 2:
+        return
+    nodes = {yaml.ScalarEvent, yaml.MappingStartEvent, yaml.SequenceStartEvent}
+    kinds = map(type, iter(CParser(text).get_event, None))
+    with suppress(yaml.YAMLError):  # the real parse explains it
+        if next(islice(filter(nodes.__contains__, kinds), limits.VALUES, None), None):
+            raise YamlError(TOO_MANY, 0)
 
 
 def _is_json(text: str) -> bool:
@@ -87,6 +100,7 @@ class _Builder:
                 node = self.alias(event)
                 weight, height = self.measure(node)
                 size += weight
+                part.repeated += weight
                 if height + len(open_nodes) > self.room:
                     raise YamlError(TOO_DEEP, node.start)
             elif kind is yaml.DocumentStartEvent and children:
@@ -107,7 +121,7 @@ class _Builder:
         if (event.anchor or event.tag) and (found := _PROPERTIES.match(text, start, end)):
             start = found.end()
         if self.is_json:
-            value = json.loads(text[start:end])
+            value = _value(_json_scalar, start, text[start:end])
         elif event.tag:
             value = _value(scalars.construct, event.start_mark.index, event.tag, value)
         elif not style:
@@ -211,6 +225,15 @@ def _value(read: Any, offset: int, *arguments: str) -> Any:
         return read(*arguments)
     except ValueError as error:
         raise YamlError(str(error), offset) from error
+
+
+def _json_scalar(written: str) -> Any:
+    if written[:1] == '"' and "\\" not in written:
+        return written[1:-1]
+    value = json.loads(written)
+    if isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+        raise ValueError("This text has half of a surrogate pair.")
+    return value
 
 
 def _key_name(key: Node) -> str:

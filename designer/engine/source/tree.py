@@ -14,13 +14,15 @@ Path = Sequence[str | int]
 class Part:
     """A stretch of a file that was parsed by itself. Its nodes count offsets from its start."""
 
-    __slots__ = ("aliases", "anchors", "memo", "repeats", "root", "size", "text")
+    __slots__ = ("aliases", "anchors", "memo", "repeated", "repeats", "root", "size", "text")
     root: Node | None
 
     def __init__(self, text: str) -> None:
         self.text = text
         self.root = None
         self.size = 0
+        self.repeated = 0
+        """How many of those values are there by an alias."""
         self.anchors: dict[Node, str] = {}
         self.aliases: list[Alias] = []
         self.repeats: list[tuple[Pair, Pair]] = []

@@ -41,7 +41,8 @@ def test_the_encoding_changes_nothing(encoding):
 def test_each_rule_has_a_case():
     covered = {own[3] for files in CASES.values() for own in marks(files)}
     ours = {own for own in RULES if not own.startswith("tosca-")}
-    assert ours - covered == {"not-on-target", "quota", "placement-policy"}  # each has its own file
+    elsewhere = {"not-on-target", "quota", "placement-policy", "check-limit"}
+    assert ours - covered == elsewhere
 
 
 def test_the_reference_is_up_to_date():

@@ -7,11 +7,13 @@ from collections.abc import Iterator
 from designer.engine.hot.check import Analysis
 from designer.engine.hot.compare.stacks import Walk
 from designer.engine.hot.compare.terms import Frame
+from designer.engine.model import budget
 from designer.engine.model.changes import Comparison, EntryChange, gravity
 from designer.engine.model.renames import Renames
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import Node, entries, plain
 
+MOST_ENTRIES = 200_000
 _OF_ENTRIES = ("parameters", "conditions", "outputs", "parameter_defaults", "resource_registry")
 
 
@@ -22,7 +24,10 @@ def compare(old: Analysis, new: Analysis, renamed: Renames | None = None) -> Com
             raise InputError(str(next(iter(own.run.unreadable.values()))))
     assert old.stack
     assert new.stack
-    changes = Walk(renamed or {}).stacks(Frame(old.stack), Frame(new.stack))
+    if new.stack.entries > MOST_ENTRIES:
+        raise InputError(f"A comparison follows at most {MOST_ENTRIES:,} nested entries.")
+    with budget.fresh(2):
+        changes = Walk(renamed or {}).stacks(Frame(old.stack), Frame(new.stack))
     return Comparison(sorted(changes, key=gravity, reverse=True), list(_entries(old, new)))
 
 

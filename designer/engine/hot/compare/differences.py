@@ -42,7 +42,19 @@ class Fate:
 class Fates(dict[Address, Fate]):
     """Filled in the order of creation. A resource that is not here stays as it is."""
 
+    def __init__(self) -> None:
+        self._compared: dict[tuple[int, int], tuple[Difference, Any, Any]] = {}
+
     def differ(self, old: Any, new: Any) -> Difference:
+        if not isinstance(new, dict | list):
+            return self._differ(old, new)
+        # All that read a parameter share its value. Holding the two keeps their ids in use.
+        key = id(old), id(new)
+        if key not in self._compared:
+            self._compared[key] = self._differ(old, new), old, new
+        return self._compared[key][0]
+
+    def _differ(self, old: Any, new: Any) -> Difference:
         if isinstance(old, dict) and isinstance(new, dict):
             same = old.keys() == new.keys()
             return self._any((old[key], new[key]) for key in new) if same else OTHER

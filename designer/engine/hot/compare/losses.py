@@ -28,9 +28,9 @@ class Losses:
         ]
         if resource.spots:
             found += [
-                self._of_stack(own.stack)
-                for own in stack.nested
-                if own.instance.names[: len(names)] == names and own.instance.copies != 0
+                self._of_stack(stack.inner[own.names])
+                for own in resource.instances
+                if own.names[: len(names)] == names and own.copies != 0 and own.names in stack.inner
             ]
         lost, node = worst(found), child(body, stack.template.words.deletion_policy)
         policy = node and len(names) == 1 and str(Evaluator(stack.scope).value(node)).title()

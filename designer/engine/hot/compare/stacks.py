@@ -13,10 +13,7 @@ from designer.engine.model import renames
 from designer.engine.model.changes import Change, Effect
 from designer.engine.model.graph import layers
 from designer.engine.model.renames import Renames
-from designer.engine.source.limits import InputError
 from designer.engine.source.tree import plain
-
-MOST_RESOURCES = 200_000
 
 
 class Walk:
@@ -24,19 +21,16 @@ class Walk:
         self.fates = Fates()
         self.losses = Losses()
         self._renamed = renamed
-        self._room = MOST_RESOURCES
 
     def stacks(self, old: Frame, new: Frame) -> list[Change]:
         before, after = old.stack.resources, new.stack.resources
-        self._room -= len(after) + len(new.template.parameters) + len(new.template.outputs)
-        if self._room < 0:
-            raise InputError(f"A comparison follows at most {MOST_RESOURCES:,} nested entries.")
         known = self._renamed.get(new.template.path, {})
         renamed = renames.between(old.template.resources, new.template.resources, known)
         moved = {name: was for was, name in renamed.items()}
         waves, _ = layers(new.stack.possible_needs)
         order = [name for wave in waves for name in wave if isinstance(name, str)]
-        passed_alike = not self.fates.differ(old.given, new.given).level
+        vague = old.stack.scope.vague or new.stack.scope.vague
+        passed_alike = not vague and not self.fates.differ(old.given, new.given).level
         found: list[Change] = []
         for name in dict.fromkeys([*order, *after]):
             resource, former = after[name], before.get(moved.get(name, name))

@@ -6,7 +6,9 @@ also holds a server's address.
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from designer.engine.hot.evaluator import Evaluator
@@ -17,6 +19,7 @@ from designer.engine.source.bundle import resolve
 from designer.engine.source.tree import Map, Node, Seq, child, items, plain, string, walk
 
 Address = tuple[str, ...]
+_LONGEST_CHAIN = 30
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +54,9 @@ class Frame:
     def __init__(self, stack: Stack, address: Address = (), given: Any = None) -> None:
         self.stack, self.address, self.given = stack, address, given or {}
         self.template = stack.template
-        self.nested = {own.instance.names: own.stack for own in stack.nested}
+        self.nested = stack.inner
         self._ev = Evaluator(stack.scope)
+        self._known: dict[str, bool] = {}
         self._open = 0
         """Rises with each unknown, which tells whether a function's arguments held one."""
 
@@ -69,12 +73,22 @@ class Frame:
     def parameter(self, name: str) -> Any:
         binding = self.stack.scope.bindings.get(name)
         passed = dig(self.given, [name])
-        if binding and is_known(binding.value):
-            return binding.value
-        if binding and passed is None and type(binding.value) is not Unknown:
+        if binding and name not in self._known:
+            self._known[name] = is_known(binding.value)
+        if binding and (
+            self._known[name] or (passed is None and type(binding.value) is not Unknown)
+        ):
             return binding.value
         self._open += 1
-        return Term("parameter", name) if passed is None else passed
+        return Term("parameter", [name, self._default(name)]) if passed is None else passed
+
+    def _default(self, name: str) -> Any:
+        """Of a stack that was checked with no values, so that a changed default still shows."""
+        scope, declared = self.stack.scope, self.template.parameters.get(name)
+        if not (scope.vague and declared):
+            return None
+        given = scope.run.environment.defaults.get(name)
+        return [given and given.value, declared.field.default]
 
     def condition(self, node: Node | None) -> Any:
         """True, false, or all the text and parameters that decide it."""
@@ -82,16 +96,31 @@ class Frame:
         if truth is not None:
             return truth
         self._open += 1
-        pending, seen, parts = [node], set(), []
+        parts = self._deciding([node], _LONGEST_CHAIN)
+        return Term("condition", parts or [self._told(node), self._all_conditions])
+
+    @cached_property
+    def _all_conditions(self) -> Any:
+        """Stands for any long chain, which would be gone through again for each of its links."""
+        nodes: list[Node | None] = [own.value for own in self.template.conditions.values()]
+        return [[*self.template.conditions], self._deciding(nodes, math.inf)]
+
+    def _deciding(self, pending: list[Node | None], most: float) -> list[Any] | None:
+        seen: set[str] = set()
+        parts = []
         for current in pending:
-            parts.append(plain(current))
-            for word in dict.fromkeys(filter(None, map(string, walk(current)))):
-                if word in self.template.parameters:
-                    parts.append(self.parameter(word))
+            if len(seen) > most:
+                return None
+            parts.append(self._told(current))
+            for word in _words(current):
                 if word in self.template.conditions and word not in seen:
                     seen.add(word)
                     pending.append(self.template.conditions[word].value)
-        return Term("condition", parts)
+        return parts
+
+    def _told(self, node: Node | None) -> list[Any]:
+        names = [word for word in _words(node) if word in self.template.parameters]
+        return [plain(node), *map(self.parameter, names)]
 
     def output(self, name: str) -> Any:
         pair, words = self.template.outputs.get(name), self.template.words
@@ -125,6 +154,10 @@ class Frame:
             return None
         self._open += 1
         return (Ref((*self.address, name), tuple(steps) if "tt" in function else None),)
+
+
+def _words(node: Node | None) -> dict[str, None]:
+    return dict.fromkeys(filter(None, map(string, walk(node))))
 
 
 def _without_unused(given: Any) -> Any:

@@ -7,11 +7,12 @@ from functools import cache, lru_cache
 from typing import Any
 
 from designer.engine.hot.functions.call import Call
-from designer.engine.hot.values import UNKNOWN, detached, is_known
+from designer.engine.hot.values import UNKNOWN, detached, is_known, weigh
+from designer.engine.model import budget
 from designer.engine.source.tree import Map, child
 
 _STEPS = 2000
-_LONGEST = 20_000
+_LONGEST = 10_000
 # Costly in one step, or different from one run to the next.
 _LEFT_TO_HEAT = {
     *("pow", "round", "shiftBitsLeft", "regex", "matches", "#operator_=~", "#operator_!~"),
@@ -32,12 +33,13 @@ def yaql(call: Call) -> Any:
         return UNKNOWN
     if not isinstance(expression, str):
         complain("needs text as its expression", "expression")
-    if len(expression) > _LONGEST:
+    if len(expression) > _LONGEST or not budget.spend("yaql", len(expression) // 32):
         return UNKNOWN
     statement = _parse(expression)
     if isinstance(statement, str):
         complain(f"cannot read this expression ({statement})", "expression")
-    if not is_known(data) or not call.ev.scope.run.spend("yaql"):
+    known, size = weigh(data)
+    if not known or not budget.spend("yaql", 1 + size // 32):
         return UNKNOWN
     try:
         return detached(_plain(statement.evaluate({"data": data}, _budgeted_context())))
@@ -80,7 +82,7 @@ def _budgeted_context() -> Any:
 
     class Budgeted(Context):  # type: ignore[misc]
         def collect_functions(self, name: str, *arguments: Any, **options: Any) -> Any:
-            if name in _LEFT_TO_HEAT or next(steps, None) is None:
+            if name in _LEFT_TO_HEAT or next(steps, None) is None or not budget.spend("yaql", 1):
                 raise _NotEvaluatedError
             return super().collect_functions(name, *arguments, **options)
 

@@ -11,7 +11,7 @@ from designer.engine.hot import codes
 from designer.engine.hot.functions.call import Call
 from designer.engine.hot.functions.references import select
 from designer.engine.hot.keywords import needs_version
-from designer.engine.hot.values import MOST_TEXT, MOST_VALUES, Unknown, is_known, weigh
+from designer.engine.hot.values import UNKNOWN, Unknown, affords, affords_text, is_known, weigh
 from designer.engine.source.tree import Map, child, entries
 
 LIST, MAP = Unknown("list"), Unknown("map")
@@ -26,7 +26,7 @@ def _each(call: Call, kind: str) -> list[Any] | None:
     for index, value in enumerate(values):
         call.expect(value, "each item", (kind, "null"), index)
     present = [value for value in values if value is not None]
-    if any(type(value) is Unknown for value in present) or sum(map(len, present)) > MOST_VALUES:
+    if any(type(value) is Unknown for value in present) or not affords(sum(map(len, present))):
         return None
     return present
 
@@ -43,7 +43,7 @@ def list_concat(call: Call) -> Any:
     joined = [item for own in lists for item in own]
     if call.name == "list_concat":
         return joined
-    if not is_known(joined):
+    if not is_known(joined) or not affords(len(joined)):
         return LIST
     return list({json.dumps(item, sort_keys=True): item for item in joined}.values())
 
@@ -79,7 +79,7 @@ def filter_list(call: Call) -> Any:
     call.expect(values, "what it filters", ("list", "null"), 1)
     if unwanted:
         call.expect(unwanted, "the values to remove", ("list", "null"), 0)
-    if not is_known([unwanted, values]) or len(values) * len(unwanted or ()) > MOST_TEXT:
+    if not is_known([unwanted, values]) or not affords(len(values) * len(unwanted or ()) // 64):
         return LIST
     return [value for value in values if value not in (unwanted or ())]
 
@@ -119,7 +119,7 @@ def repeat(call: Call) -> Any:
     if not every and len({len(own) for own in loops.values() if own is not None}) > 1:
         call.fail("needs lists of one length when permutations is false", "for_each")
     count = math.prod(map(len, lists)) if every else len(lists[0])
-    if count * weigh(template)[1] * len(loops) > MOST_VALUES:
+    if not affords(count * weigh(template)[1] * len(loops)):
         return LIST
     rounds = product(*lists) if every else zip(*lists, strict=False)
     return [_fill(call, template, dict(zip(loops, own, strict=True))) for own in rounds]
@@ -140,7 +140,7 @@ def _fill(call: Call, template: Any, values: dict[str, Any]) -> Any:
     for name, value in values.items():
         call.expect(value, f"each value of {name}", ("string",), "for_each", name)
         if name in template:
-            if type(value) is Unknown or template.count(name) * len(value) > MOST_VALUES:
+            if type(value) is Unknown or not affords_text(4 * template.count(name) * len(value)):
                 return Unknown("string")
             template = template.replace(name, value)
     return template
@@ -149,6 +149,8 @@ def _fill(call: Call, template: Any, values: dict[str, Any]) -> Any:
 def cfn_select(call: Call) -> Any:
     index, values = call.positional("[index, list or map]", 2, 2)
     if values and isinstance(values, str):
+        if not affords(len(values) // 16):
+            return UNKNOWN
         try:
             values = json.loads(values)
         except (ValueError, RecursionError):

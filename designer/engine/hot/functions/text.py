@@ -4,16 +4,27 @@ from __future__ import annotations
 
 import hashlib
 import json
+import re
 from typing import Any
 from urllib.parse import quote, urlencode, urlunsplit
 
 from designer.engine.hot import codes
 from designer.engine.hot.functions.call import Call
-from designer.engine.hot.values import MOST_TEXT, MOST_VALUES, UNKNOWN, Unknown, is_known, may_be
+from designer.engine.hot.values import (
+    MOST_VALUES,
+    UNKNOWN,
+    Unknown,
+    affords,
+    affords_text,
+    is_known,
+    may_be,
+)
 from designer.engine.source.tree import Map, Scalar, Seq, child, entries
 
 TEXT = Unknown("string")
 _SIMPLE = ("string", "number", "boolean", "null")
+_FIRST_MARK, _MARKS = 0x100000, 0xFFFE  # Unicode's last plane, which is for private use
+_MARK = re.compile("([\U00100000-\U0010ffff])")
 _URL_PARTS = ("scheme", "username", "password", "host", "port", "path", "query", "fragment")
 
 
@@ -36,7 +47,7 @@ def list_join(call: Call) -> Any:
     if not is_known([glue, lists]):
         return TEXT
     pieces = [_as_text(item) for own in lists for item in own or ()]
-    return glue.join(pieces) if len(glue) * len(pieces) < MOST_TEXT else TEXT
+    return glue.join(pieces) if affords_text(len(glue) * len(pieces)) else TEXT
 
 
 def str_replace(call: Call) -> Any:
@@ -67,32 +78,24 @@ def _replace(call: Call, template: Any, params: Any, at: str | int, params_at: s
                 value, name, ("string", "number", "boolean", "list", "map"), params_at, name
             )
         call.expect(value, name, kinds, params_at, name)
-    if not isinstance(template, str) or len(template) * len(params) > 50 * MOST_TEXT:
+    if not isinstance(template, str) or not affords(len(template) * len(params) // 4096):
         return TEXT
-    # Longer names go first, and what was put in is never searched again.
-    pieces: list[Any] = [template]
-    for name in sorted(sorted(params), key=len, reverse=True):
-        split = [
-            own
-            for piece in pieces
-            for own in (_split(piece, name) if isinstance(piece, str) else [piece])
-        ]
-        if len(split) == len(pieces):
+    if len(params) > _MARKS or not (template.isascii() or max(template) < chr(_FIRST_MARK)):
+        return TEXT
+    # Longer names go first. A mark holds each place, so what was put in is never searched again.
+    names = sorted(sorted(params), key=len, reverse=True)
+    for index, name in enumerate(names):
+        if name in template and max(name) < chr(_FIRST_MARK):
+            template = template.replace(name, chr(_FIRST_MARK + index))
+        else:
             _note_unused(call, name, params_at)
-        if len(pieces := split) > MOST_VALUES:
-            return TEXT
     if not is_known(params):
         return TEXT
-    texts = {name: _as_text(value) for name, value in params.items()}
-    parts = [piece if isinstance(piece, str) else texts[piece[0]] for piece in pieces]
-    return "".join(parts) if sum(map(len, parts)) < MOST_TEXT else TEXT
-
-
-def _split(text: str, name: str) -> list[Any]:
-    pieces: list[Any] = []
-    for piece in text.split(name):
-        pieces += piece, (name,)
-    return pieces[:-1]
+    texts = {chr(_FIRST_MARK + index): _as_text(params[name]) for index, name in enumerate(names)}
+    parts = _MARK.split(template, MOST_VALUES)
+    parts[1::2] = [texts[mark] for mark in parts[1::2]]
+    fits = affords(len(parts) // 8) and len(parts) < MOST_VALUES
+    return "".join(parts) if fits and affords_text(sum(map(len, parts))) else TEXT
 
 
 def _note_unused(call: Call, name: str, params_at: str | int) -> None:
@@ -116,7 +119,7 @@ def str_split(call: Call) -> Any:
         call.fail("needs a separator that is not empty", 0)
     if text is None:
         return None
-    if not is_known([separator, text, rest]):
+    if not is_known([separator, text, rest]) or not affords(len(text) // 64):
         return Unknown("string" if rest else "list")
     pieces = text.split(separator)
     try:

@@ -13,10 +13,13 @@ from designer.engine.hot.members import indexed
 from designer.engine.hot.placing import ANSWER
 from designer.engine.hot.resources import Resource
 from designer.engine.hot.stack import Stack
+from designer.engine.model import budget
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import child
 
 _MOST = 100_000
+_TOO_MANY = f"Placement takes at most {_MOST:,} resources."
+_SCALE = 5  # unlike a check, this looks into every member of a group
 _WANTED = (
     "OS::Nova::Server",
     "OS::Nova::ServerGroup",
@@ -48,7 +51,10 @@ class Expansion:
         self.frames: dict[Address, Frame] = {}
         self.unknown: list[str] = []
         self._left = _MOST
-        self.items = list(self._inside(Frame(stack), (), (stack.template.path,)))
+        if not sketch and _least(stack, {}) > _MOST:
+            raise InputError(_TOO_MANY)
+        with budget.fresh(_SCALE):
+            self.items = list(self._inside(Frame(stack), (), (stack.template.path,)))
 
     def follow(self, term: Any) -> Any:
         """Through the outputs of nested templates."""
@@ -83,7 +89,7 @@ class Expansion:
     def _visit(self, item: Item, instance: Instance, above: tuple[str, ...]) -> Iterator[Item]:
         self._left -= 1
         if self._left < 0:
-            raise InputError(f"Placement takes at most {_MOST:,} resources.")
+            raise InputError(_TOO_MANY)
         members = [own for own in item.resource.instances if own.names[:-1] == instance.names]
         if stack := item.frame.nested.get(instance.names):
             if item.values != instance.properties:
@@ -142,6 +148,20 @@ class Expansion:
                 mine = own.values | indexed(varying, word, name)
                 own = own._replace(values=mine, terms=indexed(terms, word, name))
             yield own, member
+
+
+def _least(stack: Stack, known: dict[Stack, int]) -> int:
+    """How many are surely there, told without counting them out."""
+    if stack not in known:
+        known[stack] = sum(
+            (own.copies or 0) * (1 + (_least(inner, known) if inner else 0))
+            for resource in stack.resources.values()
+            if resource.header.enabled
+            for own in resource.instances
+            if _matters(own)
+            for inner in [stack.inner.get(own.names)]
+        )
+    return known[stack]
 
 
 def _matters(instance: Instance) -> bool:

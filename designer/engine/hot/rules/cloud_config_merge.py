@@ -6,12 +6,12 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from designer.engine.hot.rules.hooks import on_stack
-from designer.engine.hot.values import maps, resource_of
+from designer.engine.hot.values import affords, maps, resource_of
 from designer.engine.model.diagnostics import rule
 from designer.engine.model.words import listing
 from designer.engine.source import documents
 from designer.engine.source.limits import InputError
-from designer.engine.source.tree import plain
+from designer.engine.source.tree import entries, items
 
 if TYPE_CHECKING:
     from designer.engine.hot.stack import Stack
@@ -43,5 +43,7 @@ def _cloud_config(stack: Stack, value: Any) -> dict[str, Any]:
         value = resource.properties.get("cloud_config") or resource.properties.get("config")
     if isinstance(value, str) and value.startswith("#cloud-config"):
         with suppress(InputError):
-            value = plain(documents.parse_whole(value).root)
+            root = documents.parse(value).root if affords(len(value) // 16) else None
+            # The top level is all that matters, and aliases could make the rest very large.
+            return {name: items(pair.value) for name, pair in entries(root).items()}
     return value if isinstance(value, dict) else {}

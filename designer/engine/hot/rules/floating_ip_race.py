@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from designer.engine.hot.rules.hooks import on_stack
 from designer.engine.hot.values import Unknown, identity, maps
+from designer.engine.model import budget
 from designer.engine.model.diagnostics import Fix, rule
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 RULE = rule(
     "floating-ip-race", "warning", "Nothing orders a floating IP after its router interface."
 )
+_FREE = 100
 _ATTACHED_BY = {
     "OS::Neutron::FloatingIP": "port_id",
     "OS::Neutron::FloatingIPAssociation": "port_id",
@@ -100,4 +102,6 @@ def _waits_for(stack: Stack, name: str, wanted: set[str]) -> bool:
             return True
         seen.update(fresh)
         pending += fresh
+        if len(seen) > _FREE and not budget.spend("values", 1 + len(fresh)):
+            return True
     return False
