@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from designer.designs import storage
+from designer.designs import offers, storage
 from designer.designs.models import Contents, Draft, Version
 from designer.engine import dialects, discovery
 from designer.engine.dialects import Analysis, check
@@ -143,6 +143,9 @@ def picture(
         else None
     )
     chosen = [name for name, id in ids.items() if id == node and not lens] if node else []
+    used = contents.environments
+    idle = [own.path for own in entries if own.role == "environment" and own.path not in used]
+    listed = sorted(diagnostics, key=lambda own: _SEVERITIES.index(own.severity))[:MOST_DIAGNOSTICS]
     return Picture(
         file,
         contents.root,
@@ -152,7 +155,7 @@ def picture(
             MissingFile(path, written, bundle.is_url(written))
             for path, written in analysis.run.missing.items()
         ],
-        sorted(diagnostics, key=lambda own: _SEVERITIES.index(own.severity))[:MOST_DIAGNOSTICS],
+        offers.with_environments(listed, files, used, idle),
         {name: sum(own.severity == name for own in diagnostics) for name in _SEVERITIES},
         change,
         view.outline if view else None,

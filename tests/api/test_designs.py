@@ -168,3 +168,16 @@ def test_the_engine_works_on_files_in_a_request(admin):
 def test_a_root_is_named_with_or_without_the_wrapping_folder(admin, root):
     design = admin.upload({"wrap/a.yaml": TEXT, "wrap/sub/b.yaml": TEXT}, root=root).json()
     assert admin.draft(design)["picture"]["root"] == "sub/b.yaml"
+
+
+def test_an_idle_environment_that_maps_an_unknown_type_is_offered(admin):
+    mapping = "resource_registry: {Acme::Optional::Disk: OS::Heat::None}"
+    design = admin.design(hot("resources: {disk: {type: Acme::Optional::Disk}}"))
+    state = admin.edit(design, {"op": "create_file", "file": "env/none.yaml", "text": mapping})
+    (problem,) = state["picture"]["diagnostics"]
+    assert problem["fix"]["title"] == "Use none.yaml"
+    state = admin.edit(design, {"op": "create_file", "file": "env/other.yaml", "text": mapping})
+    (undecided,) = state["picture"]["diagnostics"]
+    assert undecided["fix"] is None
+    assert undecided["message"].endswith("use env/none.yaml or env/other.yaml.")
+    assert admin.edit(design, problem["fix"]["operation"])["picture"]["diagnostics"] == []

@@ -1,6 +1,7 @@
 import {
   Alert,
   Anchor,
+  Box,
   Button,
   Checkbox,
   Divider,
@@ -11,7 +12,7 @@ import {
   TextInput,
 } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
-import { Fragment, useEffect, useState } from "react";
+import { Fragment, useEffect, useRef, useState } from "react";
 import { Link, useNavigate } from "react-router";
 import { type ApiError, api, byId, call, type Schemas } from "../api/client";
 import { useAction, useTargets } from "../api/queries";
@@ -152,8 +153,13 @@ export function LaunchForm({ launch, onDone }: { launch: Launch; onDone?(): void
   );
   useEffect(() => void (launch.atOnce && deploy.mutate(undefined)), [launch.atOnce, deploy.mutate]);
   const { fields = {}, diagnostics = [], code } = (deploy.error as ApiError | null)?.body ?? {};
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => {
+    if (deploy.error) form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+  }, [deploy.error]);
   return (
     <form
+      ref={form}
       onSubmit={(event) => {
         event.preventDefault();
         deploy.mutate(undefined);
@@ -206,13 +212,20 @@ export function LaunchForm({ launch, onDone }: { launch: Launch; onDone?(): void
             onChange={setSettings}
           />
         )}
+      </Stack>
+      <Stack gap="sm" className="foot">
         {diagnostics.length ? (
           <Alert color="red" title="Nothing was deployed">
-            {diagnostics.slice(0, 8).map((own) => (
-              <Text key={`${own.file}:${own.line}:${own.message}`} size="sm">
-                {own.file}:{own.line}: {own.message}
-              </Text>
-            ))}
+            <Box mah="22vh" style={{ overflow: "auto" }} tabIndex={0}>
+              {diagnostics.slice(0, 50).map((own) => (
+                <Text key={`${own.file}:${own.line}:${own.message}`} size="sm">
+                  {own.message}{" "}
+                  <span className="faint">
+                    {own.file}:{own.line}
+                  </span>
+                </Text>
+              ))}
+            </Box>
           </Alert>
         ) : (
           <Failure error={deploy.error} />

@@ -13,7 +13,12 @@ interface ValueProps {
 export function Value({ input, value, error, kept, onChange }: ValueProps) {
   const listed = input.kind === "list" ? "Part the items with commas." : "";
   const shared = {
-    label: input.label,
+    // Labels such as "Flavor" repeat, and messages use the name.
+    label: (
+      <>
+        {input.label} {input.label !== input.name && <span className="faint">{input.name}</span>}
+      </>
+    ),
     description:
       [input.help, listed, ...input.constraints.map((own) => `(${own})`)].join(" ").trim() ||
       undefined,

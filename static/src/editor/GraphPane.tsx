@@ -84,7 +84,7 @@ export function GraphPane() {
               {file.split("/").at(-1)}
             </Anchor>
           ))}
-          <Text size="xs" fw={600} truncate>
+          <Text size="xs" fw={600} lh={1.6} truncate>
             {template.split("/").at(-1)}
           </Text>
         </Breadcrumbs>

@@ -29,7 +29,7 @@ export function IconButton({ icon: Icon, label, active, small, ...rest }: IconBu
 }
 
 export const Hint = ({ children }: { children: ReactNode }) => (
-  <Text size="xs" c="dimmed">
+  <Text size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
     {children}
   </Text>
 );
