@@ -8,6 +8,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from designer.engine import dialects, discovery
+from designer.engine.hot.edits.context import Context
+from designer.engine.hot.edits.rename import rename_resources
 from designer.engine.model import renames
 from designer.engine.model.renames import Renames
 from designer.engine.source import lines, merging
@@ -84,18 +86,15 @@ class Merge:
         """Make each rename on all sides, so that it carries the other's edits and references."""
         for path in renamed[0].keys() | renamed[1].keys():
             mine, theirs = (own.get(path, {}) for own in renamed)
+            wanted: list[dict[str, str]] = [{}, {}, {}]
             for old in sorted(mine.keys() | theirs.keys()):
                 names = [old, mine.get(old, old), theirs.get(old, old)]
                 new = names[self._whole(path, f"The new name of {old}", names)]
-                for index, name in enumerate(names):
-                    tree = self._sides[index]
-                    workspace = Workspace(tree.files, confirmed=True)
-                    with suppress(InputError):
-                        dialect, context = dialects.editing(workspace, *tree[1:], path)
-                        dialect.perform(context, {"op": "rename", "old": name, "new": new})
-                        self._sides[index] = tree._replace(
-                            files={**tree.files, **workspace.changed}
-                        )
+                for own, name in zip(wanted, names, strict=True):
+                    own |= {name: new} if name != new else {}
+            self._sides = [
+                _renamed(tree, path, own) for tree, own in zip(self._sides, wanted, strict=True)
+            ]
 
     def _file(self, path: str) -> File | None:
         files = [own.files.get(path) for own in self._sides]
@@ -118,6 +117,23 @@ class Merge:
         if choice.side != "text":
             return clash.theirs if choice.side == "theirs" else clash.mine
         return choice.text if choice.text[-1:] in ("", "\n") else choice.text + "\n"
+
+
+def _renamed(tree: Tree, path: str, names: dict[str, str]) -> Tree:
+    """As far as this side allows: it may have deleted a resource, or taken its new name."""
+    # HOT renames many in one pass over the file.
+    at_once = names and dialects.name_of(tree.files, path) == "hot"
+    for batch in [names] if at_once else [{old: new} for old, new in names.items()]:
+        workspace = Workspace(tree.files, confirmed=True)
+        with suppress(InputError):
+            dialect, context = dialects.editing(workspace, *tree[1:], path)
+            if isinstance(context, Context):
+                rename_resources(context, batch)
+            else:
+                for old, new in batch.items():
+                    dialect.perform(context, {"op": "rename", "old": old, "new": new})
+            tree = tree._replace(files={**tree.files, **workspace.changed})
+    return tree
 
 
 def _described(file: File | None) -> str:

@@ -84,15 +84,23 @@ def find(files: Mapping[str, File], root: str) -> list[Secret]:
                 hidden.append((path, name))
                 found += _written(files, path, name, place, movable=path == root)
     nested = {name for path, name in hidden if path != root}
+    of_root = {name for path, name in hidden if path == root}
     for path in [own for own in files if roles[own] == "environment"]:
-        for name in dict.fromkeys(name for _, name in hidden):
-            is_root = (root, name) in hidden
+        for name in [own for own in _set_in(files, path) if own in nested or own in of_root]:
+            is_root = name in of_root
             for section in ("parameters", "input_values"):
                 found += _written(files, path, name, (section, name), movable=is_root)
             alone = is_root and name not in nested
             found += _written(files, path, name, ("parameter_defaults", name), movable=alone)
     known = {(own.file, own.key) for own in found}
     return found + [own for own in _keys(files, root) if (own.file, own.key) not in known]
+
+
+def _set_in(files: Mapping[str, File], path: str) -> dict[str, None]:
+    with suppress(InputError):
+        sections = entries(bundle.read(files, path).document.root).values()
+        return dict.fromkeys(name for own in sections for name in entries(own.value))
+    return {}
 
 
 def _written(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -41,9 +42,10 @@ class Spot(NamedTuple):
     parameter: str | None
 
 
-def reads_secret(node: Node, secrets: list[tuple[str, Node]]) -> bool:
-    """An alias can bring in text from anywhere, so with one about, any secret counts."""
-    return any(node.part.aliases or node.start <= at.start < node.end for _, at in secrets)
+def reads_secret(node: Node, places: list[int]) -> bool:
+    """`places` are sorted. An alias can bring in text from anywhere, so then any secret counts."""
+    inside = bisect_left(places, node.start) < bisect_left(places, node.end)
+    return inside or bool(places and node.part.aliases)
 
 
 class Evaluator:
@@ -148,7 +150,8 @@ class Evaluator:
         self.uses.append(Use(kind, name, node, self.label, self.guards, active, attribute))
 
     def show(self, value: Any, node: Node) -> str:
-        return show(value, secret=reads_secret(node, self.secrets))
+        places = sorted(at.start for _, at in self.secrets)
+        return show(value, secret=reads_secret(node, places))
 
     def locate(self, node: Node, path: Path) -> Spot:
         """Follow a path through the text for as long as it is written out."""

@@ -78,9 +78,13 @@ class Stack:
 
     @cached_property
     def entries(self) -> int:
-        """Its resources, parameters and outputs, and those of each use of a nested template."""
+        """Its resources, parameters and outputs, and those of each use of a nested template.
+
+        A large one counts as several.
+        """
         own = len(self.resources) + len(self.template.parameters) + len(self.outputs)
-        return own + sum(nested.stack.entries for nested in self.nested)
+        values = sum(part.size for part in self.template.source.document.bases)
+        return max(own, values // 20) + sum(nested.stack.entries for nested in self.nested)
 
     def _weighed(self, finding: Finding) -> Finding:
         """Heat accepts a bad default in a nested stack, and a deployment may yet replace it."""
@@ -135,18 +139,16 @@ class Stack:
         instance, registry = resource.instances[index], self.scope.registry
         for name in instance.names:
             registry = registry.below(name, instance.mapping)
-        values = instance.properties
-        secret = [
-            name
-            for name in values or ()
-            if reads_secret(resource.spots[index, name].node, resource.secrets)
-        ]
-        defaults = [
+        values, places = instance.properties, sorted(at.start for _, at in resource.secrets)
+        secret = {
+            name for name in values or () if reads_secret(resource.spots[index, name].node, places)
+        }
+        defaults = {
             name
             for name in values or ()
             if (own := self.scope.bindings.get(resource.spots[index, name].parameter or ""))
             and own.from_default
-        ]
+        }
         given = (
             None if values is None else providers.passed(instance.type, values, secret, defaults)
         )

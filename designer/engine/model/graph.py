@@ -6,6 +6,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from typing import Literal, NamedTuple, TypeVar
 
+from designer.engine.source.limits import InputError
+
+MOST_IMPLICIT = 1_000_000
 T = TypeVar("T", bound=Hashable)
 
 
@@ -65,9 +68,11 @@ class Graph(NamedTuple):
 
     def all_edges(self, *, blanket: bool = True) -> list[Edge]:
         seen = {(edge.source, edge.target) for edge in self.edges}
-        edges = list(self.edges)
-        for wait in self.waits:
-            for edge in wait.edges() if blanket or not wait.blanket else ():
+        edges, waits = list(self.edges), [own for own in self.waits if blanket or not own.blanket]
+        if sum(len(own.sources) * len(own.targets) for own in waits) > MOST_IMPLICIT:
+            raise InputError(f"A graph lists at most {MOST_IMPLICIT:,} implicit dependencies.")
+        for wait in waits:
+            for edge in wait.edges():
                 if (edge.source, edge.target) not in seen:
                     seen.add((edge.source, edge.target))
                     edges.append(edge)

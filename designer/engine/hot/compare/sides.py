@@ -22,7 +22,7 @@ class Side:
         self.names = names or (resource.name,)
         self.address = (*frame.address, *self.names)
         self.body = resource.pair.value
-        self.instance = next((own for own in resource.instances if own.names == self.names), None)
+        self.instance = frame.instances(resource, self.names[:-1]).get(self.names[-1])
         self.values = (self.instance and self.instance.properties) or {}
         self.path = self.instance.path if self.instance else (frame.template.words.properties,)
         self.written = entries(child(self.body, *self.path))
@@ -30,7 +30,7 @@ class Side:
     @cached_property
     def terms(self) -> Any:
         """The properties: a map, with retired names read as their successors, or one term."""
-        found = dig(self.frame.value(child(self.body, self.path[0])), self.path[1:]) or {}
+        found = dig(self.frame.properties(self.resource), self.path[1:]) or {}
         fields = (self.instance and self.instance.type.properties.fields) or {}
         if not isinstance(found, dict):
             return found
@@ -46,9 +46,8 @@ class Side:
 
     def members(self) -> dict[str, Side]:
         return {
-            own.names[-1]: Side(self.frame, self.resource, own.names)
-            for own in self.resource.instances
-            if own.names[:-1] == self.names
+            name: Side(self.frame, self.resource, own.names)
+            for name, own in self.frame.instances(self.resource, self.names).items()
         }
 
     def inside(self) -> Frame | None:
@@ -71,7 +70,7 @@ class Side:
         self, kind: Kind, effects: list[Effect], fields: list[FieldChange], old: Side | None = None
     ) -> Change:
         template, total = self.frame.template, worst(effects)
-        document, ordered = template.source.document, sorted(effects, key=gravity, reverse=True)
+        ordered = sorted(effects, key=gravity, reverse=True)
         return Change(
             "/".join(self.address),
             kind,
@@ -80,7 +79,7 @@ class Side:
             list(dict.fromkeys(own.reason for own in ordered if own.reason)),
             self.instance.type.name if self.instance else self.resource.written_type,
             template.path,
-            document.lines.position(document.span(self.resource.pair.key)[0])[0],
+            template.source.document.line(self.resource.pair.key),
             "/".join((old or self).address),
             fields,
         )

@@ -13,6 +13,8 @@ from typing import Any
 
 from designer.engine.hot.evaluator import Evaluator
 from designer.engine.hot.functions.references import select
+from designer.engine.hot.instances import Instance
+from designer.engine.hot.resources import Resource
 from designer.engine.hot.stack import Stack
 from designer.engine.hot.values import OMITTED, Unknown, is_known
 from designer.engine.source.bundle import resolve
@@ -57,6 +59,8 @@ class Frame:
         self.nested = stack.inner
         self._ev = Evaluator(stack.scope)
         self._known: dict[str, bool] = {}
+        self._properties: dict[str, Any] = {}
+        self._instances: dict[str, dict[Address, dict[str, Instance]]] = {}
         self._open = 0
         """Rises with each unknown, which tells whether a function's arguments held one."""
 
@@ -69,6 +73,21 @@ class Frame:
             return self._call(node)
         values = {name: self.value(pair.value) for name, pair in node.entries.items()}
         return {name: own for name, own in values.items() if own is not OMITTED}
+
+    def properties(self, resource: Resource) -> Any:
+        """Worked out once, as each member of a chain reads them."""
+        if resource.name not in self._properties:
+            node = child(resource.pair.value, self.template.words.properties)
+            self._properties[resource.name] = self.value(node)
+        return self._properties[resource.name]
+
+    def instances(self, resource: Resource, parent: Address) -> dict[str, Instance]:
+        """The members of a group, or with no parent the resource itself, by their last name."""
+        if resource.name not in self._instances:
+            found = self._instances[resource.name] = {}
+            for own in resource.instances:
+                found.setdefault(own.names[:-1], {})[own.names[-1]] = own
+        return self._instances[resource.name].get(parent, {})
 
     def parameter(self, name: str) -> Any:
         binding = self.stack.scope.bindings.get(name)

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from designer.engine.hot.edits.context import Context
 from designer.engine.hot.instances import Instance
-from designer.engine.hot.mentions import mentions_of
+from designer.engine.hot.mentions import Mention, mentions_of
 from designer.engine.hot.resources import Resource
 from designer.engine.hot.template import Template
 from designer.engine.source.limits import InputError
@@ -30,45 +30,71 @@ def rename(context: Context, old: str, new: str, kind: str = "resource") -> None
         context.renamed[old] = new
         context.select = [new]
     context.added = [getattr(template.words, section), new]
+    _rewrite(context, {old: new}, kind)
+
+
+def rename_resources(context: Context, names: Mapping[str, str]) -> None:
+    """Many in one pass. One that is not there, or whose new name is taken, is left out."""
+    possible: dict[str, str] = {}
+    template = context.template
+    taken = {*template.resources, *template.parameters}
+    for old, new in names.items():
+        if old in template.resources and new not in taken:
+            taken.add(possible.setdefault(old, new))
+    if possible:
+        _rewrite(context, possible, "resource")
+
+
+def _rewrite(context: Context, names: Mapping[str, str], kind: str) -> None:
+    section, template = SECTIONS[kind], context.template
     rewrites: Rewrites = defaultdict(list)
     declared = child(template.root, getattr(template.words, section))
     # A repeated key is renamed too, or the definition that was lost would come back.
-    keys = [pair.key for pair in getattr(declared, "pairs", ()) if pair.name == old]
-    named = [own.node for own in mentions_of(template, section, {old})]
-    rewrites[context.file] += [
-        (node, new) for node in [*keys, *named] or [entries(declared)[old].key]
-    ]
-    for parent, resource, instance in _users(context):
-        for node, text in _in_parent(parent, resource, instance, kind, old, new):
-            rewrites[parent.path].append((node, text))
-    copies = _in_environments(context, kind, old, new, rewrites)
+    found = [(pair.key, pair.name) for pair in getattr(declared, "pairs", ()) if pair.name in names]
+    found += [(own.node, own.name) for own in mentions_of(template, section, set(names))]
+    found += [(entries(declared)[name].key, name) for name in names]  # it may come from a merge
+    rewrites[context.file] += [(node, names[name]) for node, name in found]
+    users, copies = list(_users(context)), []
+    for old, new in names.items():
+        for parent, resource, instance, read in users:
+            rewrites[parent.path] += _in_parent(parent, resource, instance, read, kind, old, new)
+        copies += [(path, old) for path in _in_environments(context, kind, old, new, rewrites)]
     for path, texts in rewrites.items():
-        context.workspace.edit(path).rewrite(texts)
-    for path in copies:
+        if texts:
+            context.workspace.edit(path).rewrite(texts)
+    for path, old in copies:
         editor = context.workspace.edit(path)
-        editor.set(["parameter_defaults", new], editor.value("parameter_defaults", old))
+        editor.set(["parameter_defaults", names[old]], editor.value("parameter_defaults", old))
 
 
-def _users(context: Context) -> Iterator[tuple[Template, Resource, Instance]]:
-    """Each resource, in any template of the design, whose type is the file in hand."""
+def _users(context: Context) -> Iterator[tuple[Template, Resource, Instance, list[Mention]]]:
+    """Each resource of the design whose type is the file in hand, and where it is mentioned."""
     if context.file == context.root:
         return
     for stack in context.analysis.run.stacks.values():
-        for resource in stack.resources.values():
-            for instance in resource.instances:
-                if instance.type.template == context.file:
-                    yield stack.template, resource, instance
+        users = [
+            (resource, instance)
+            for resource in stack.resources.values()
+            for instance in resource.instances
+            if instance.type.template == context.file
+        ]
+        read = defaultdict(list)
+        names = {resource.name for resource, _ in users}
+        for mention in mentions_of(stack.template, "resources", names) if users else ():
+            read[mention.name].append(mention)
+        yield from ((stack.template, *own, read[own[0].name]) for own in users)
 
 
 def _in_parent(
-    parent: Template, resource: Resource, instance: Instance, kind: str, old: str, new: str
-) -> Iterator[tuple[Node, str]]:
+    parent: Template, resource: Resource, instance: Instance, read: list[Mention],
+    kind: str, old: str, new: str,
+) -> Iterator[tuple[Node, str]]:  # fmt: skip
     if kind == "parameter":
         if pair := entries(child(resource.pair.value, *instance.path)).get(old):
             yield pair.key, new
         return
     depth = len(instance.names) - 1
-    for mention in mentions_of(parent, "resources", {resource.name}):
+    for mention in read:
         steps = items(child(parent.root, *mention.path, mention.function))[1:]
         if mention.function not in ("get_attr", "Fn::GetAtt") or not steps:
             continue

@@ -15,7 +15,6 @@ from designer.engine.hot.resources import Resource
 from designer.engine.hot.stack import Stack
 from designer.engine.model import budget
 from designer.engine.source.limits import InputError
-from designer.engine.source.tree import child
 
 _MOST = 100_000
 _TOO_MANY = f"Placement takes at most {_MOST:,} resources."
@@ -80,7 +79,7 @@ class Expansion:
                 (*frame.address, own.name) for own in resource.uses if own.kind == "depends_on"
             ]
             first = resource.instances[0]
-            terms = frame.value(child(resource.pair.value, frame.template.words.properties))
+            terms = frame.properties(resource)
             item = Item(
                 "", address, first.properties or {}, terms, (*after, *waits), frame, resource
             )
@@ -90,7 +89,7 @@ class Expansion:
         self._left -= 1
         if self._left < 0:
             raise InputError(_TOO_MANY)
-        members = [own for own in item.resource.instances if own.names[:-1] == instance.names]
+        members = list(item.frame.instances(item.resource, instance.names).values())
         if stack := item.frame.nested.get(instance.names):
             if item.values != instance.properties:
                 stack = _with_values(stack, instance, item.values, above)
