@@ -14,6 +14,13 @@ Job = Callable[[], None]
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "designer.settings")
 app = Celery("hotplate", include=["designer.runs.tasks", "designer.notices.tasks"])
 app.config_from_object("django.conf:settings", namespace="CELERY")
+app.conf.update(
+    # A sender gives up at once, since a sweeper sends again. By default kombu keeps a request
+    # waiting for six seconds on a broker that is down, and for ever on a Redis that is silent.
+    broker_transport_options={"max_retries": 0, "socket_connect_timeout": 4, "socket_timeout": 10},
+    task_publish_retry=False,
+    broker_connection_max_retries=None,  # a worker outlasts any outage
+)
 
 
 def every(seconds: float) -> Callable[[Job], Job]:

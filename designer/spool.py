@@ -51,6 +51,6 @@ class Transport(virtual.Transport):
     driver_type = driver_name = "filesystem"
     polling_interval = 0.1
 
-    def drain_events(self, connection: Any, **_options: Any) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_more: Any) -> None:
         # Celery acknowledges only between these calls, so a long one idles a busy worker.
         super().drain_events(connection, timeout=self.polling_interval)

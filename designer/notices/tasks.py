@@ -27,7 +27,7 @@ def sweep() -> None:
         # The next try is booked first, so a worker that dies loses nothing.
         due = now + timedelta(seconds=45 * 2**attempts)
         if Delivery.objects.filter(id=id, attempts=attempts).update(attempts=attempts + 1, due=due):
-            deliver.apply_async((id,), retry=False)
+            deliver.delay(id)
 
 
 @app.task

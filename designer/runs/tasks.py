@@ -57,7 +57,7 @@ def _masked(job: Job, message: str) -> str:
 
 
 def wake(run_id: int) -> None:
-    advance.apply_async((run_id,), retry=False)
+    advance.delay(run_id)
 
 
 @every(0.25)
@@ -87,4 +87,4 @@ def check_drift(deployment_id: int) -> None:
 @every(1)
 def sweep_drift() -> None:
     for id in drift.claim_due():
-        check_drift.apply_async((id,), retry=False)
+        check_drift.delay(id)

@@ -85,6 +85,22 @@ def test_deploy_waits_and_exits_with_the_truth(used):
     assert deploy("s", "--set-from", "key=SECRET", "--allow", "a")[0] == 0
 
 
+def test_a_run_that_is_asked_for_while_the_broker_is_down_is_kept(tmp_path, closed_port):
+    down = f"amqp://user:sesame@127.0.0.1:{closed_port}//"
+    server = Server(tmp_path, HOTPLATE_BROKER_URL=down).create_administrator()
+    try:
+        target, design = server.call("GET", "targets")[0]["id"], server.design({"main.yaml": TEXT})
+        made = stacks.start(server, target, design, {"key": "k"})
+        server.crash()
+        server.environment["HOTPLATE_BROKER_URL"] = ""
+        server.start()
+        assert stacks.finished(server, made["id"])["state"] == "rehearsed"
+    finally:
+        server.stop()
+    log = (tmp_path / "log").read_text()
+    assert ("Connection refused" in log, "sesame" in log) == (True, False)
+
+
 def test_metrics_need_a_token(used):
     assert requests.get(f"{used.url}/metrics").status_code == 401
     reply = requests.get(f"{used.url}/metrics", headers={"Authorization": f"Bearer {used.token}"})

@@ -49,7 +49,7 @@ def test_it_walks_the_real_order_and_invents_nothing(admin, launch):
     ]
     shown = admin.call("GET", f"deployments/{deployment}")
     assert (shown["state"], shown["outputs"]) == ("rehearsed", [])
-    assert "Nothing was created" in shown["run"]["message"]
+    assert shown["run"]["message"].startswith("Walked 2 resources in 2 waves. Nothing was created")
 
 
 def test_a_run_that_ends_during_a_request_is_seen_with_its_deployment(admin, launch):

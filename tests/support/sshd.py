@@ -17,8 +17,11 @@ class Sshd:
         self.folder, self.home = folder, folder / "home"
         self.home.mkdir(parents=True)
         self.host_key = self.new_key("host")
-        with socket.create_server(("127.0.0.1", 0)) as free:
-            self.port = free.getsockname()[1]
+        # Bound and not listening: sshd can share it, and nothing else is given this port.
+        self.held = socket.socket()
+        self.held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        self.held.bind(("127.0.0.1", 0))
+        self.port = self.held.getsockname()[1]
         options = {
             "ListenAddress": f"127.0.0.1:{self.port}",
             "HostKey": folder / "host",
@@ -64,3 +67,4 @@ class Sshd:
     def stop(self):
         self.process.terminate()
         self.process.wait()
+        self.held.close()
