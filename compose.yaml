@@ -2,8 +2,8 @@
 x-hotplate: &hotplate
   build: .
   restart: unless-stopped
+  env_file: .env
   environment:
-    HOTPLATE_URL: ${HOTPLATE_URL:-}
     HOTPLATE_SECRET_KEY: ${HOTPLATE_SECRET_KEY:?}
     HOTPLATE_ENCRYPTION_KEY: ${HOTPLATE_ENCRYPTION_KEY:?}
     HOTPLATE_DATABASE_URL: postgres://hotplate:${POSTGRES_PASSWORD:?}@database/hotplate
