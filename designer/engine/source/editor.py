@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
+from itertools import zip_longest
 from typing import Any
 
-from designer.engine.source import bundle, documents, render, spans
+from designer.engine.source import bundle, documents, render
 from designer.engine.source.bundle import Files
 from designer.engine.source.files import File, NotTextError, Splice
 from designer.engine.source.limits import InputError
@@ -67,6 +70,8 @@ class Editor:
         self.workspace = workspace
         self.path = path
         self.style: Style = style_of(self.document)
+        self._held: tuple[list[Change], list[tuple[Path, Any]]] | None = None
+        """Inside `in_bulk`, the changes and their checks that wait for the end of a round."""
 
     @property
     def document(self) -> Document:
@@ -87,8 +92,37 @@ class Editor:
 
     def change(self, changes: Iterable[Change]) -> None:
         """Several changes at once, each in the offsets of the present text."""
+        if self._held:
+            self._held[0].extend(changes)
+            return
         ordered = sorted(set(changes), reverse=True)
         self.workspace.apply([Splice(self.path, *own) for own in ordered])
+
+    def in_bulk(self, edits: Iterable[tuple[Path, Callable[[], None]]]) -> None:
+        """Each makes one `set` or `remove` at its path. Those in one entry keep their order.
+
+        Every edit would read the file again, so a round makes one in each entry at once.
+        """
+        tangled = any(part.anchors for part in self.document.bases)
+        queues: dict[tuple[str | int, ...], list[Callable[[], None]]] = defaultdict(list)
+        alone = []
+        for path, edit in edits:
+            (alone if tangled or len(path) < 3 else queues[tuple(path[:2])]).append(edit)
+        for round_ in zip_longest(*queues.values()):
+            self._held = changes, checks = [], []
+            try:
+                for edit in filter(None, round_):
+                    edit()
+            finally:
+                self._held = None
+            self.change(changes)
+            for path, wanted in checks:
+                self._verify(path, wanted)
+        for edit in alone:
+            edit()
+
+    def set_all(self, values: Iterable[tuple[Path, Any]]) -> None:
+        self.in_bulk((path, partial(self.set, path, value)) for path, value in values)
 
     def rewrite(self, texts: Iterable[tuple[Node, str]]) -> None:
         """Put other text in scalars, keeping their quotes."""
@@ -109,20 +143,17 @@ class Editor:
         self._set(list(path), value, order)
         self._verify(path, wanted)
 
-    def extend(self, path: Path, new: dict[str, Any]) -> None:
-        """Add many keys to a map that has some, in one step where it is a plain block."""
-        parent, last = self.node(*path), list(new)[-1]
-        self.set([*path, last], new[last])
-        if spans.is_block(parent) and len(new) > 1:
-            document, parent = self.document, self.node(*path)
-            assert isinstance(parent, Map)
-            splicer = Splicer(document, self.style)
-            changes = [
-                splicer.insert(parent, key, new[key], parent.entries[last])[0]
-                for key in new
-                if key != last
-            ]
-            self.change([(*changes[0][:2], "".join(own[2] for own in changes))])
+    def extend(self, path: Path, new: dict[str, Any], order: Sequence[str] = ()) -> None:
+        """Add many keys to a map, in three steps however many they are."""
+        keys = list(new)
+        for key in keys[:1] + keys[-1:]:
+            self.set([*path, key], new[key], order)
+        parent = self.node(*path)
+        if isinstance(parent, Map) and parent.pairs and parent.pairs[-1].name in keys[-1:]:
+            splicer, last = Splicer(self.document, self.style), parent.pairs[-1]
+            between = {key: new[key] for key in keys if key not in parent.entries}
+            if between and not self._borrowed(path):
+                self.change([splicer.insert_before(parent, between, last)])
         for key, value in new.items():
             self.set([*path, key], value)
 
@@ -257,6 +288,9 @@ class Editor:
 
     def _verify(self, path: Path, wanted: Any) -> None:
         """Unusual YAML may defeat an edit. Then nothing changes, which is better than a guess."""
+        if self._held:
+            self._held[1].append((path, wanted))
+            return
         file = self.workspace.get(self.path)
         try:
             sound = file and _same(plain(child(documents.parse(file.text).root, *path)), wanted)

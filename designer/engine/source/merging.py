@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 from designer.engine.source import documents, lines, spans
@@ -12,7 +13,7 @@ from designer.engine.source.editor import Workspace
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
 from designer.engine.source.lines import Clash, trivially
-from designer.engine.source.tree import Document, Map, Node, plain
+from designer.engine.source.tree import Document, Map, Node, Path, plain
 
 Merged = list[str | Clash]
 _ABSENT = object()
@@ -194,17 +195,27 @@ def _rewritten(text: str, value: Any, wanted: Any, *, entry: bool) -> str | None
     """One side's text with the other's values put in, for flow style, JSON and reindented text."""
     workspace = Workspace({"piece": File(text.encode())})
 
+    edits: list[tuple[Path, Callable[[], None]]] = []
+
     def patch(path: list[str], old: Any, new: Any) -> None:
         if isinstance(old, dict) and isinstance(new, dict):
-            for key, own in new.items():
-                patch([*path, key], old.get(key, _ABSENT), own)
-            editor.remove(path, old.keys() - new.keys())
+            added = {key: own for key, own in new.items() if key not in old}
+            for key in new:
+                if key in old:
+                    patch([*path, key], old[key], new[key])
+            if len(path) < 2:  # a section, which may gain thousands of entries
+                edits.append((path, partial(editor.extend, path, added)))
+            else:
+                edits.extend(([*path, k], partial(editor.set, [*path, k], added[k])) for k in added)
+            if gone := old.keys() - new.keys():
+                edits.append(([*path, ""], partial(editor.remove, path, gone)))
         elif old != new:
-            editor.set(path, new)
+            edits.append((path, partial(editor.set, path, new)))
 
     try:
         editor = workspace.edit("piece")
         patch(list(editor.value())[:1] if entry else [], value, wanted)
+        editor.in_bulk(edits)
         return editor.document.text
     except InputError:
         return None

@@ -104,6 +104,16 @@ class Splicer:
                 changes.append((header, header + (self.text[header] == "+"), "-"))
         return changes
 
+    def insert_before(self, parent: Map, new: dict[str, Any], before: Pair) -> Change:
+        """Many entries, before one that is not the first."""
+        if not parent.flow:
+            changes = [self.insert(parent, key, own, before)[0] for key, own in new.items()]
+            return *changes[0][:2], "".join(own[2] for own in changes)
+        start = self.span(before.key)[0]
+        margin = spans.margin(self.text, start) if spans.starts_line(self.text, start) else None
+        gap = ", " if margin is None else f",\n{margin}"
+        return start, start, "".join(self._flow_slot(*own, margin) + gap for own in new.items())
+
     def _is_spaced(self, parent: Map, value: Any) -> bool:
         """Whether blank lines part this map's entries."""
         sample = parent.pairs[1:20]

@@ -10,10 +10,11 @@ from designer.engine.hot.edits.moving import (
     depends_on,
     fragment,
     needs_of,
-    set_depends_on,
+    set_all_depends_on,
 )
 from designer.engine.hot.mentions import mentions
 from designer.engine.hot.template import is_template
+from designer.engine.model.words import unique
 from designer.engine.source import documents, render
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import child, entries, plain
@@ -33,6 +34,7 @@ def paste(context: Context, text: str) -> None:
         raise InputError("The clipboard holds no resources.")
     _need_features(context, scratch)
     taken: set[str] = {*pasted.resources, *pasted.parameters, *pasted.conditions}
+    taken |= {*here.resources, *here.parameters, *here.conditions}
     for section in SECTIONS:
         names = {}
         for name in getattr(pasted, section):
@@ -41,16 +43,14 @@ def paste(context: Context, text: str) -> None:
                 mine = child(here.root, section, name)
                 clash = mine is not None and plain(mine) != scratch.editor.value(section, name)
             if clash:
-                names[name] = context.fresh_name(
-                    name, {*taken, *here.conditions} if name in taken else ()
-                )
+                names[name] = unique(name, taken)
                 taken.add(names[name])
         scratch.rename(section, names)
     known = {*scratch.template.resources, *here.resources}
-    for name in scratch.template.resources:
-        set_depends_on(
-            scratch.editor, name, [own for own in depends_on(scratch.editor, name) if own in known]
-        )
+    waits = {name: depends_on(scratch.editor, name) for name in scratch.template.resources}
+    set_all_depends_on(
+        scratch.editor, {name: [own for own in waits[name] if own in known] for name in waits}
+    )
     for section in SECTIONS:
         # A parameter of the same name is taken to be the same parameter.
         new = {

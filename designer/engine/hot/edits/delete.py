@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from functools import partial
 
 from designer.engine.hot.edits.context import Context
 from designer.engine.hot.edits.rename import SECTIONS
 from designer.engine.hot.mentions import Mention, Steps, mentions_of
 from designer.engine.model.words import listing
 from designer.engine.source.limits import InputError
+from designer.engine.source.tree import entries
 
 
 def delete(context: Context, names: list[str], kind: str = "resource") -> None:
@@ -27,11 +29,13 @@ def delete(context: Context, names: list[str], kind: str = "resource") -> None:
         who = listing(dict.fromkeys(map(_describe, needed)), "and", 20)
         effect = "Those references go too." if kind == "resource" else "They will need mending."
         context.workspace.confirm(f"{listing(names, 'and', 5)} is used by {who}. {effect}")
-    unlink(context, users if kind == "resource" else [own for own in users if own not in needed])
-    if section == "resources" or len(doomed) < len(getattr(template, section)):
-        context.editor.remove([key], doomed)
-    else:
-        context.editor.remove([], [key])
+    unlink(
+        context,
+        users
+        if kind == "resource"
+        else [own for own in users if own.path[0] == "parameter_groups"],
+    )
+    _remove(context, key, doomed)
 
 
 def _describe(mention: Mention) -> str:
@@ -60,8 +64,22 @@ def unlink(context: Context, found: Iterable[Mention]) -> None:
         paths.add(path)
     outermost = [own for own in paths if not any(own[:n] in paths for n in range(len(own)))]
     # From the back, so that positions in lists stay true.
-    for path in sorted(outermost, key=lambda own: [(str(type(s)), s) for s in own], reverse=True):
-        context.drop(path)
+    ordered = sorted(outermost, key=lambda own: [(str(type(s)), s) for s in own], reverse=True)
+    doomed = {own[1] for own in ordered if own[0] == outputs}
+    context.editor.in_bulk(
+        (own, partial(context.drop, own)) for own in ordered if own[0] != outputs
+    )
+    if doomed:
+        _remove(context, outputs, doomed)
+
+
+def _remove(context: Context, section: str, names: Collection[str | int]) -> None:
+    """A section goes with its last entry, except `resources`."""
+    left = entries(context.editor.node(section)).keys() - names
+    if left or section == context.template.words.resources:
+        context.editor.remove([section], names)
+    else:
+        context.editor.remove([], [section])
 
 
 def _outside_calls(context: Context, path: Steps) -> Steps:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
+from functools import partial
 from typing import Any
 
 from designer.engine.hot.edits.context import Context
@@ -11,7 +13,7 @@ from designer.engine.hot.edits.moving import (
     fragment,
     needs_of,
     outermost,
-    set_depends_on,
+    set_all_depends_on,
 )
 from designer.engine.hot.mentions import Mention, mentions, mentions_of
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES
@@ -43,9 +45,15 @@ def extract_template(context: Context, names: list[str], name: str, to: str | No
     wanted = needs_of(parent, chosen)
     shared = _shared_condition(context, chosen)
     scratch = Scratch(context.file, fragment(parent, wanted, editor.style))
-    passed: dict[str, Any] = {}
-    for parameter in wanted["parameters"]:
-        _pass_parameter(scratch, parameter, passed)
+    passed: dict[str, Any] = {own: {"get_param": own} for own in wanted["parameters"]}
+    # The default stays with the parent alone, so that there is one place to change it.
+    scratch.editor.in_bulk(
+        (
+            ["parameters", own, "default"],
+            partial(scratch.editor.remove, ["parameters", own], ["default"]),
+        )
+        for own in passed
+    )
     waits = _cut_inputs(context, scratch, chosen, passed) + _implied_waits(context, chosen)
     _cut_outputs(context, scratch, chosen, name)
     scratch.relocate(path)
@@ -95,23 +103,18 @@ def _shared_condition(context: Context, chosen: set[str]) -> Any:
     return first if all(own == first for own in others) else None
 
 
-def _pass_parameter(scratch: Scratch, name: str, passed: dict[str, Any]) -> None:
-    """The default stays with the parent alone, so that there is one place to change it."""
-    scratch.editor.remove(["parameters", name], ["default"])
-    passed[name] = {"get_param": name}
-
-
 def _cut_inputs(
     context: Context, scratch: Scratch, chosen: set[str], passed: dict[str, Any]
 ) -> list[str]:
     """Returns what the nested stack has to wait for."""
-    editor, waits = scratch.editor, []
-    for name in scratch.template.resources:
-        targets = depends_on(editor, name)
-        waits += [own for own in targets if own not in chosen]
-        set_depends_on(editor, name, [own for own in targets if own in chosen])
+    editor = scratch.editor
+    targets = {name: depends_on(editor, name) for name in scratch.template.resources}
+    set_all_depends_on(
+        editor, {name: [own for own in targets[name] if own in chosen] for name in targets}
+    )
     cut = [own for own in mentions(scratch.template) if own.function and _is_outside(own, chosen)]
     names: dict[str, str] = {}
+    definitions, calls, taken = {}, [], {*passed, *chosen}
     for mention in reversed(outermost(cut)):
         call = editor.value(*mention.path)
         if any(
@@ -123,17 +126,14 @@ def _cut_inputs(
                 f"A call in {mention.path[1]} reads from both sides. Include {mention.name} too."
             )
         if repr(call) not in names:
-            taken = {*passed, *chosen}
-            names[repr(call)] = unique(_PSEUDO.get(mention.name) or _name_for(call), taken)
-            passed[names[repr(call)]] = _guarded(context, mention, call)
-            definition = {"type": _type_for(context, mention)}
-            editor.set(
-                ["parameters", names[repr(call)]],
-                definition,
-                ("parameters", "conditions", "resources"),
-            )
-        editor.set(mention.path, {"get_param": names[repr(call)]})
-    return waits
+            name = names[repr(call)] = unique(_PSEUDO.get(mention.name) or _name_for(call), taken)
+            taken.add(name)
+            passed[name] = _guarded(context, mention, call)
+            definitions[name] = {"type": _type_for(context, mention)}
+        calls.append((mention.path, {"get_param": names[repr(call)]}))
+    editor.set_all(calls)
+    editor.extend(["parameters"], definitions, ("parameters", "conditions", "resources"))
+    return [own for listed in targets.values() for own in listed if own not in chosen]
 
 
 def _is_outside(mention: Mention, chosen: set[str]) -> bool:
@@ -181,25 +181,16 @@ def _type_for(context: Context, mention: Mention) -> str:
 def _implied_waits(context: Context, chosen: set[str]) -> list[str]:
     """Heat adds its own ordering only within one stack, so across the cut it is written out."""
     stack = context.stack
-    users = {
-        name
-        for name, own in stack.resources.items()
-        if name not in chosen and any(use.name in chosen for use in own.uses)
-    }
-    for _ in stack.resources:
-        more = (
-            {
-                name
-                for name, own in stack.resources.items()
-                if any(use.name in users for use in own.uses)
-            }
-            - users
-            - chosen
-        )
-        if not more:
-            break
-        users |= more
-    read = {
+    used_by = defaultdict(list)
+    for name, own in stack.resources.items():
+        for use in own.uses:
+            used_by[use.name].append(name)
+    excluded, pending = set(chosen), list(chosen)
+    for name in pending:
+        fresh = set(used_by[name]) - excluded
+        excluded |= fresh
+        pending += fresh
+    excluded |= {
         use.name
         for name in chosen
         for use in stack.resources[name].uses
@@ -210,7 +201,7 @@ def _implied_waits(context: Context, chosen: set[str]) -> list[str]:
         for wait in stack.waits
         if not chosen.isdisjoint(wait.sources) and wait.reason != "any subnet"
         for target in wait.targets
-        if target not in chosen | users | read
+        if target not in excluded
     ]
 
 
@@ -219,9 +210,9 @@ def _cut_outputs(context: Context, scratch: Scratch, chosen: set[str], name: str
     found = [
         own
         for own in mentions_of(parent, "resources", chosen)
-        if own.path[:2] not in {("resources", n) for n in chosen}
+        if own.path[0] != "resources" or own.path[1] not in chosen
     ]
-    outputs: dict[str, str] = {}
+    outputs, calls = _Outputs(scratch), []
     for mention in outermost(own for own in found if own.function):
         call, rest = editor.value(*mention.path), []
         if mention.function == "get_attr":
@@ -230,34 +221,41 @@ def _cut_outputs(context: Context, scratch: Scratch, chosen: set[str], name: str
             fixed = next((n for n, own in enumerate(steps) if isinstance(own, dict)), len(steps))
             call, rest = (
                 {"get_attr": steps[:fixed]},
-                [_redirect(scratch, own, chosen, name, outputs) for own in steps[fixed:]],
+                [_redirect(own, chosen, name, outputs) for own in steps[fixed:]],
             )
-        editor.set(mention.path, {"get_attr": [name, _output_for(scratch, call, outputs), *rest]})
-    for user in dict.fromkeys(str(own.path[1]) for own in found if not own.function):
-        set_depends_on(
-            editor, user, [name if own in chosen else own for own in depends_on(editor, user)]
-        )
+        calls.append((mention.path, {"get_attr": [name, outputs.name_of(call), *rest]}))
+    editor.set_all(calls)
+    scratch.editor.extend(["outputs"], outputs.definitions)
+    waits = {
+        str(own.path[1]): depends_on(editor, str(own.path[1])) for own in found if not own.function
+    }
+    set_all_depends_on(
+        editor, {user: [name if own in chosen else own for own in waits[user]] for user in waits}
+    )
 
 
-def _redirect(
-    scratch: Scratch, step: Any, chosen: set[str], name: str, outputs: dict[str, str]
-) -> Any:
+def _redirect(step: Any, chosen: set[str], name: str, outputs: _Outputs) -> Any:
     argument = next(iter(step.values()), None) if isinstance(step, dict) else None
     target = argument[0] if isinstance(argument, list) and argument else argument
     if isinstance(target, str) and target in chosen and step.keys() <= {"get_resource", "get_attr"}:
-        return {"get_attr": [name, _output_for(scratch, step, outputs)]}
+        return {"get_attr": [name, outputs.name_of(step)]}
     return step
 
 
-def _output_for(scratch: Scratch, call: dict[str, Any], outputs: dict[str, str]) -> str:
-    if repr(call) not in outputs:
-        output = outputs[repr(call)] = unique(_name_for(call), outputs.values())
-        argument = next(iter(call.values()))
-        condition = scratch.editor.value(
-            "resources", argument[0] if isinstance(argument, list) else argument, "condition"
-        )
-        scratch.editor.set(
-            ["outputs", output],
-            ({} if condition is None else {"condition": condition}) | {"value": call},
-        )
-    return outputs[repr(call)]
+class _Outputs:
+    """One for each distinct call that the parent makes."""
+
+    def __init__(self, scratch: Scratch) -> None:
+        self.definitions: dict[str, Any] = {}
+        self._editor = scratch.editor
+        self._names: dict[str, str] = {}
+
+    def name_of(self, call: dict[str, Any]) -> str:
+        if repr(call) not in self._names:
+            name = self._names[repr(call)] = unique(_name_for(call), self.definitions)
+            argument = next(iter(call.values()))
+            read = argument[0] if isinstance(argument, list) else argument
+            condition = self._editor.value("resources", read, "condition")
+            guard = {} if condition is None else {"condition": condition}
+            self.definitions[name] = guard | {"value": call}
+        return self._names[repr(call)]

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 from designer.engine.hot import bindings
 from designer.engine.hot.edits.context import Context
-from designer.engine.hot.edits.moving import Scratch, depends_on, outermost, set_depends_on
+from designer.engine.hot.edits.moving import Scratch, depends_on, outermost, set_all_depends_on
 from designer.engine.hot.functions.references import select
 from designer.engine.hot.mentions import Mention, mentions, mentions_of
+from designer.engine.model.words import unique
 from designer.engine.source.limits import InputError
 
 
@@ -27,26 +29,31 @@ def inline_template(context: Context, name: str) -> None:
     _rename_apart(context, scratch, name)
     inner, first = list(scratch.template.resources), _first_to_be_built(scratch)
     _substitute(context, scratch, body.get("properties") or {})
-    for own in inner:
-        _inherit(scratch, own, body, depends_on(editor, name) if own in first else [])
+    _inherit(scratch, body, depends_on(editor, name), first)
     found = [
         own
         for own in mentions_of(context.template, "resources", {name})
         if own.path[:2] != ("resources", name)
     ]
-    while calls := [
-        own
-        for own in mentions_of(context.template, "resources", {name})
-        if own.function and own.path[:2] != ("resources", name)
-    ]:
-        # Innermost first: a step of one call may be another.
-        deepest = max(calls, key=lambda own: len(own.path))
-        editor.set(deepest.path, _output(context, scratch, deepest))
-    for user in dict.fromkeys(str(own.path[1]) for own in found if not own.function):
-        targets = [
-            new for own in depends_on(editor, user) for new in (inner if own == name else [own])
-        ]
-        set_depends_on(editor, user, targets)
+
+    def replace(call: Mention) -> None:
+        editor.set(call.path, _output(context, scratch, call))
+
+    # Innermost first: a step of one call may be another.
+    calls = sorted(
+        {own.path: own for own in found if own.function}.values(), key=lambda own: -len(own.path)
+    )
+    editor.in_bulk((own.path, partial(replace, own)) for own in calls)
+    users = dict.fromkeys(str(own.path[1]) for own in found if not own.function)
+    set_all_depends_on(
+        editor,
+        {
+            user: [
+                new for own in depends_on(editor, user) for new in (inner if own == name else [own])
+            ]
+            for user in users
+        },
+    )
     conditions = scratch.lifted("conditions")
     context.put_all(
         "conditions",
@@ -74,10 +81,10 @@ def _check(context: Context, scratch: Scratch, name: str, body: dict[str, Any]) 
 
 def _rename_apart(context: Context, scratch: Scratch, name: str) -> None:
     here, inner = context.template, scratch.template
-    taken, names = set(inner.resources), {}
+    taken, names = {*inner.resources, *here.resources, *here.parameters}, {}
     for own in inner.resources:
         if own in here.resources or own in here.parameters:
-            names[own] = context.fresh_name(f"{name}_{own}", taken)
+            names[own] = unique(f"{name}_{own}", taken)
             taken.add(names[own])
     scratch.rename("resources", names)
     passed = context.editor.value("resources", name, "properties") or {}
@@ -143,8 +150,7 @@ def _substitute(context: Context, scratch: Scratch, passed: dict[str, Any]) -> N
         for own in mentions(inner)
         if own.function == "get_param" and own.name in inner.parameters
     ]
-    for mention in outermost(calls):
-        editor.set(mention.path, replaced(editor.value(*mention.path)))
+    editor.set_all([(own.path, replaced(editor.value(*own.path))) for own in outermost(calls)])
 
 
 def _at(value: Any, steps: list[Any]) -> Any:
@@ -162,15 +168,17 @@ def _at(value: Any, steps: list[Any]) -> Any:
     return value
 
 
-def _inherit(scratch: Scratch, name: str, body: dict[str, Any], waits: list[str]) -> None:
+def _inherit(scratch: Scratch, body: dict[str, Any], waits: list[str], first: set[str]) -> None:
     editor, outer = scratch.editor, body.get("condition")
-    set_depends_on(editor, name, [*depends_on(editor, name), *waits])
-    own = editor.value("resources", name, "condition")
-    if outer is not None and own != outer:
-        both = outer if own is None else {"and": [outer, own]}
-        editor.set(
-            ["resources", name, "condition"], both, ("condition", "depends_on", "properties")
-        )
+    set_all_depends_on(editor, {name: [*depends_on(editor, name), *waits] for name in first})
+
+    def guard(path: list[str]) -> None:
+        if (own := editor.value(*path)) != outer:
+            both = outer if own is None else {"and": [outer, own]}
+            editor.set(path, both, ("condition", "depends_on", "properties"))
+
+    paths = [["resources", name, "condition"] for name in scratch.template.resources]
+    editor.in_bulk((path, partial(guard, path)) for path in paths if outer is not None)
 
 
 def _output(context: Context, scratch: Scratch, mention: Mention) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
+from functools import partial
 from typing import Any
 
 from designer.engine.hot import references, template
@@ -109,6 +110,13 @@ def outermost(found: Iterable[Mention]) -> list[Mention]:
 def depends_on(editor: Editor, name: str) -> list[str]:
     value = editor.value("resources", name, "depends_on")
     return [own for own in (value if isinstance(value, list) else [value]) if isinstance(own, str)]
+
+
+def set_all_depends_on(editor: Editor, targets: dict[str, list[str]]) -> None:
+    editor.in_bulk(
+        (["resources", name, "depends_on"], partial(set_depends_on, editor, name, own))
+        for name, own in targets.items()
+    )
 
 
 def set_depends_on(editor: Editor, name: str, targets: Iterable[str]) -> None:
