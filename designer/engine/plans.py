@@ -26,33 +26,34 @@ class Planned(NamedTuple):
 
 
 def plan(
-    files: Files, root: str, environments: list[str], values: Mapping[str, Any], *,
-    undeploy: bool = False, variables: Mapping[str, str] | None = None,
-) -> Planned:  # fmt: skip
+    files: Files,
+    root: str,
+    environments: list[str],
+    values: Mapping[str, Any],
+    *,
+    undeploy: bool = False,
+    variables: Mapping[str, str] | None = None,
+) -> Planned:
     is_hot = dialects.name_of(files, root) == "hot"
-    analysis: Any = dialects.check(
-        files, root, environments, variables=variables, **{"values": dict(values)} if is_hot else {}
-    )
+    options = {"values": dict(values)} if is_hot else {}
+    analysis: Any = dialects.check(files, root, environments, variables=variables, **options)
     if analysis.errors:
         return Planned([], analysis.errors)
-    return (
-        Planned(_of_stack(analysis.stack, undeploy), [])
-        if is_hot
-        else _of_service(analysis, values, undeploy)
-    )
+    if is_hot:
+        return Planned(_of_stack(analysis.stack, undeploy), [])
+    return _of_service(analysis, values, undeploy)
 
 
 def _of_stack(stack: Any, undeploy: bool) -> list[PlannedStep]:
     word, needs = "delete" if undeploy else "create", stack.needs()
     before: dict[str, dict[str, None]] = {name: {} for name in needs if isinstance(name, str)}
     for name in before:
-        for own in (
-            each
-            for need in needs[name]
-            for each in (needs[need] if isinstance(need, int) else [need])
-        ):
-            if own in before and own != name:
-                before[own if undeploy else name][name if undeploy else own] = None
+        for need in needs[name]:
+            # A number stands for many resources that are waited for together.
+            for own in needs[need] if isinstance(need, int) else [need]:
+                if own in before and own != name:
+                    first, then = (name, own) if undeploy else (own, name)
+                    before[then][first] = None
     return [
         PlannedStep(f"{name}/{word}", name, 0, word, [f"{own}/{word}" for own in before[name]])
         for wave in layers(before)[0]
@@ -65,7 +66,7 @@ def _of_service(analysis: Any, values: Mapping[str, Any], undeploy: bool) -> Pla
 
     service = trying.with_inputs(analysis, values, final=True)
     steps = (service.undeploy if undeploy else service.deploy).steps
-    if errors := [own for own in service.world.diagnostics() if own.severity == "error"]:
+    if errors := service.world.errors():
         return Planned([], errors)
     listed = [
         PlannedStep(

@@ -3,6 +3,8 @@
 import json
 import textwrap
 
+import yaml
+
 from designer.cli.inputs import Disk
 from designer.engine.tosca.check import check
 from designer.engine.tosca.running import trying
@@ -49,3 +51,16 @@ def valid():
             paths = [*analysis.run.reachable, *analysis.by_default.files()]
             files = {path.removeprefix(f"{CORPUS}/"): disk.get(path) for path in paths}
             yield files, own["path"], own
+
+
+def built(nodes, *, old=False, top=None, **sections):
+    """A design from data, with one script, `s.sh`."""
+    key = "topology_template" if old else "service_template"
+    body = (top or {}) | {key: {"node_templates": nodes, **sections}}
+    text = yaml.safe_dump(json.loads(json.dumps(body)), sort_keys=False)
+    return as_files({"main.yaml": (OLD if old else NEW) + text, "s.sh": "true"})
+
+
+def creating(**inputs):
+    """The interfaces of a node whose create operation takes these."""
+    return {"Standard": {"operations": {"create": {"implementation": "s.sh", "inputs": inputs}}}}

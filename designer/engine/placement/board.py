@@ -9,10 +9,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from designer.engine.placement.problem import LEVELS, UNLIMITED, Problem
+from designer.engine.placement.problem import LEVELS, UNLIMITED, Policy, Problem
+
+_HEAVIEST = 1_000_000
 
 Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
+
+
+def _bounded(policy: Policy) -> Policy:
+    """Within what the solver can count. A number past the members means the same as one more."""
+    number = min(policy.number, len(policy.members) + 1)
+    return policy._replace(number=number, weight=min(policy.weight, _HEAVIEST))
 
 
 class Board:
@@ -20,7 +28,7 @@ class Board:
 
     def __init__(self, problem: Problem) -> None:
         self.servers, policies, self.hosts = problem
-        self.policies = [own for own in policies if own.members]
+        self.policies = [_bounded(own) for own in policies if own.members]
         index = {own.name: n for n, own in enumerate(self.servers)}
         self.sizes = np.array([own.size for own in self.servers], np.int64).reshape(-1, 3)
         self.free = np.array([own.free for own in self.hosts], np.int64).reshape(-1, 3)
@@ -47,7 +55,8 @@ class Board:
         supply = np.maximum(self.free.sum(0), 1)
         self.scarcity = self.sizes.sum(0) / supply / supply * (supply < UNLIMITED)
         bulk = self.sizes @ self.scarcity
-        self.worth: list[int] = [1 + int(100 * own / (bulk.max() or 1)) for own in bulk]
+        largest = bulk.max(initial=0) or 1
+        self.worth: list[int] = [1 + int(100 * own / largest) for own in bulk]
 
     def move(self, server: int, host: int) -> None:
         for place, step in ((self.at[server], -1), (host, 1)):

@@ -59,7 +59,7 @@ def explain(problem: Problem) -> Iterator[Finding]:
         yield Finding("hosts", "The inventory has no host.")
     for part in minimal(problem):
         if isinstance(part, Policy):
-            yield Finding(part.name, _of_policy(part, problem), part.file, part.line)
+            yield part.finding(_of_policy(part, problem))
         elif isinstance(part, Server):
             place = part.host or part.zone
             message = f"{part.name} must go to {place}. Let a policy choose its zone."

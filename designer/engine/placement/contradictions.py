@@ -28,7 +28,7 @@ def find(servers: Sequence[Server], policies: Sequence[Policy]) -> Iterator[Find
         for policy in ties:
             if len(named := zones.get(places[policy.members[0]], ())) > 1:
                 message = f"{policy}, but they name the zones {listing(sorted(named), 'and')}."
-                yield Finding(policy.name, message, policy.file, policy.line)
+                yield policy.finding(message)
         for server in servers if level == "zone" else ():
             if server.zone:
                 places.union(server.name, (server.zone,))
@@ -40,4 +40,4 @@ def find(servers: Sequence[Server], policies: Sequence[Policy]) -> Iterator[Find
                 cause = listing(causes, "and", 3) if causes else "some name the same zone"
                 if policy.shortfall(range(len(found))):
                     cause = "that takes more servers"
-                yield Finding(policy.name, f"{policy}, but {cause}.", policy.file, policy.line)
+                yield policy.finding(f"{policy}, but {cause}.")

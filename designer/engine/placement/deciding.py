@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from designer.engine.placement import conflicts, reports
 from designer.engine.placement.inventory import Inventory
-from designer.engine.placement.problem import Finding, Policy, Problem, Server
+from designer.engine.placement.problem import Finding, Host, Policy, Problem, Server
 from designer.engine.placement.reports import PlacementReport, Verdict
 from designer.engine.placement.search import solve
 
@@ -17,54 +17,77 @@ def refusal(source: str, found: list[Finding], verdict: Verdict = "impossible") 
 
 
 def decide(
-    servers: Sequence[Server], policies: Sequence[Policy], inventory: Inventory, unknown: list[str],
+    servers: Sequence[Server],
+    policies: Sequence[Policy],
+    inventory: Inventory,
+    unknown: list[str],
     given: Mapping[str, Mapping[str, str]] | None = None,
-) -> PlacementReport:  # fmt: skip
+) -> PlacementReport:
     """`given` is the answer so far. Any other value would replace a running server or volume."""
-    unknown, zones = list(unknown), {own.zone for own in inventory.hosts}
-    if inventory.is_sample:  # a design names a real cloud's zones
-        servers = [own if own.zone in zones else own._replace(zone="", host="") for own in servers]
-    # A keyed server's zone is its volume's, which binds it only if Nova has that zone too.
-    servers = [
-        own._replace(zone="") if own.key and own.zone not in zones else own for own in servers
-    ]
-    if inventory.zones_only:
-        servers = [own._replace(host="") for own in servers]
-    if (stored := frozenset(inventory.volume_zones) & zones) != zones:
-        servers = [
-            own._replace(among=stored) if own.key and own.volumes and not own.running else own
-            for own in servers
-        ]
     if beyond := list(_beyond_reach(policies, inventory)):
         return refusal(inventory.source, beyond)
-    problem = Problem(
-        list(servers), list(_within_reach(policies, inventory, unknown)), inventory.hosts
-    )
+    unknown, servers = list(unknown), _bound_to(servers, inventory)
+    problem = Problem(servers, list(_within_reach(policies, inventory, unknown)), inventory.hosts)
     verdict, hosts, core = solve(problem)
     if verdict in ("impossible", "unknown"):
         found = list(conflicts.explain(core)) if core else []
         return refusal(inventory.source, found, verdict)._replace(unknown=[*dict.fromkeys(unknown)])
-    answer: dict[str, dict[str, str]] = {"zones": {}, "volume_zones": {}}
-    for own in (own for own in servers if own.key):
-        host = hosts[own.name]
-        storage = (
-            host.zone
-            if host.zone in (inventory.volume_zones or zones)
-            else inventory.volume_zones[0]
-        )
-        if own.volumes and storage != host.zone:
-            unknown.append(f"Cinder has no zone {host.zone}, so its volumes go to {storage}.")
-        pinned = f"{host.zone}:{host.name}" if inventory.may_pin else host.zone
-        for name, fresh in (("zones", pinned), ("volume_zones", storage)):
-            earlier = (given or {}).get(name, {}).get(own.key)
-            answer[name][own.key] = earlier if earlier and own.running else fresh
+    answer = _answer(servers, hosts, inventory, given or {}, unknown)
     if not (inventory.may_pin and all(own.key for own in servers)):
         unknown.append("Nova chooses for a server that is not pinned, so it may land elsewhere.")
     return PlacementReport(
-        verdict, reports.VERDICTS[verdict], inventory.source, [*dict.fromkeys(unknown)], [],
-        list(reports.unmet(problem.policies, hosts)), reports.places(servers, policies, hosts),
-        {name: own.name or own.zone for name, own in hosts.items()}, answer,
-    )  # fmt: skip
+        verdict=verdict,
+        summary=reports.VERDICTS[verdict],
+        source=inventory.source,
+        unknown=[*dict.fromkeys(unknown)],
+        conflicts=[],
+        unmet=list(reports.unmet(problem.policies, hosts)),
+        places=reports.places(servers, policies, hosts),
+        hosts={name: own.name or own.zone for name, own in hosts.items()},
+        answer=answer,
+    )
+
+
+def _bound_to(servers: Sequence[Server], inventory: Inventory) -> list[Server]:
+    """With only the fixed places that mean something in this inventory."""
+    zones = {own.zone for own in inventory.hosts}
+    stored = frozenset(inventory.volume_zones) & zones
+
+    def bound(server: Server) -> Server:
+        if server.zone not in zones and inventory.is_sample:  # a design names a real cloud's zones
+            server = server._replace(zone="", host="")
+        # A keyed server's zone is its volume's, which binds it only if Nova has that zone too.
+        if server.zone not in zones and server.key:
+            server = server._replace(zone="")
+        if inventory.zones_only:
+            server = server._replace(host="")
+        if stored != zones and server.key and server.volumes and not server.running:
+            server = server._replace(among=stored)
+        return server
+
+    return list(map(bound, servers))
+
+
+def _answer(
+    servers: Sequence[Server],
+    hosts: Mapping[str, Host],
+    inventory: Inventory,
+    given: Mapping[str, Mapping[str, str]],
+    unknown: list[str],
+) -> dict[str, dict[str, str]]:
+    answer: dict[str, dict[str, str]] = {"zones": {}, "volume_zones": {}}
+    for own in (own for own in servers if own.key):
+        host = hosts[own.name]
+        storage = host.zone
+        if inventory.volume_zones and host.zone not in inventory.volume_zones:
+            storage = inventory.volume_zones[0]
+            if own.volumes:
+                unknown.append(f"Cinder has no zone {host.zone}, so its volumes go to {storage}.")
+        pinned = f"{host.zone}:{host.name}" if inventory.may_pin else host.zone
+        for name, fresh in (("zones", pinned), ("volume_zones", storage)):
+            earlier = given.get(name, {}).get(own.key)
+            answer[name][own.key] = earlier if earlier and own.running else fresh
+    return answer
 
 
 def _needs_pins(policy: Policy, inventory: Inventory) -> bool:
@@ -77,7 +100,7 @@ def _beyond_reach(policies: Sequence[Policy], inventory: Inventory) -> Iterator[
             message = (
                 f"{own}, and this target does not pin hosts. Use a server group, or make it soft."
             )
-            yield Finding(own.name, message, own.file, own.line)
+            yield own.finding(message)
 
 
 def _within_reach(

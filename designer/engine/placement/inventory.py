@@ -8,7 +8,18 @@ from designer.engine.placement.problem import UNLIMITED, Host, Size
 from designer.engine.source import bundle
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
-from designer.engine.source.tree import Map, Node, Seq, child, entries, items, plain
+from designer.engine.source.tree import (
+    Map,
+    Node,
+    Scalar,
+    Seq,
+    child,
+    entries,
+    is_null,
+    items,
+    plain,
+    string,
+)
 
 _SAMPLE_HOST = (
     "  - {{name: {0}-{1}{2}, zone: {0}, rack: {1}, vcpus: 64, ram_mb: 262144, disk_gb: 4000}}\n"
@@ -68,21 +79,28 @@ def read(name: str, file: File) -> Inventory:
                 raise refuse(node, f"{key} must be a whole number from 0 to {UNLIMITED:,}.")
         return Size(*values)
 
+    def word(host: Node, key: str) -> str:
+        """As it is written: YAML would read the rack 010 as 8, and the zone no as false."""
+        node = child(host, key)
+        text = (string(node) or node.written) if isinstance(node, Scalar) else ""
+        if is_null(node) or plain(node) == "" or not text:
+            raise refuse(host, f"A host needs its {key} as text.")
+        if key != "rack" and ":" in text:
+            raise refuse(node, f"A host's {key} cannot hold a colon, as Nova reads zone:host.")
+        return text
+
     listed = fields(document.root, "hosts", "flavors").get("hosts")
     if not isinstance(listed, Seq) or not listed.items:
         raise refuse(listed, "hosts must list at least one host.")
     hosts: dict[str, Host] = {}
     for node in items(listed):
-        free, words = size(node, "name", "zone", "rack"), []
-        for key in ("name", "zone", "rack"):
-            value = plain(child(node, key))
-            if type(value) not in (str, int) and (key != "rack" or value is not None):
-                raise refuse(node, f"A host needs its {key} as text.")
-            words.append("" if value is None else str(value))
-        if words[0] in hosts:
-            raise refuse(node, f"There are two hosts called {words[0]}.")
-        hosts[words[0]] = Host(words[0], words[1], words[2], free)
-    flavors = {
-        key: size(pair.value) for key, pair in entries(child(document.root, "flavors")).items()
-    }
+        free = size(node, "name", "zone", "rack")
+        rack = "" if plain(child(node, "rack")) in (None, "") else word(node, "rack")
+        host = Host(word(node, "name"), word(node, "zone"), rack, free)
+        if hosts.setdefault(host.name, host) is not host:
+            raise refuse(node, f"There are two hosts called {host.name}.")
+    offered = child(document.root, "flavors")
+    if not (isinstance(offered, Map) or is_null(offered)):
+        raise refuse(offered, "flavors must be a map of names.")
+    flavors = {key: size(pair.value) for key, pair in entries(offered).items()}
     return Inventory("An inventory file. The cloud may differ from it.", [*hosts.values()], flavors)

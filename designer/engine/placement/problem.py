@@ -82,6 +82,9 @@ class Policy(NamedTuple):
             return sum(counts) - max(counts, default=0)
         return max(0, sum(max(0, own - self.limit) for own in counts) - self.slack)
 
+    def finding(self, message: str) -> Finding:
+        return Finding(self.name, message, self.file, self.line)
+
     def __str__(self) -> str:
         level, most = self.level, f"at most {self.number} in each"
         wish = {

@@ -52,15 +52,9 @@ def _plain(value: Any) -> Any:
 
 def unmet(policies: Sequence[Policy], hosts: Mapping[str, Host]) -> Iterator[Finding]:
     for policy in policies:
-        if short := policy.shortfall(
-            hosts[own].domain(policy.level) for own in policy.members if own in hosts
-        ):
-            yield Finding(
-                policy.name,
-                f"{policy}. That is not met: {short} would have to move.",
-                policy.file,
-                policy.line,
-            )
+        found = (hosts[own].domain(policy.level) for own in policy.members if own in hosts)
+        if short := policy.shortfall(found):
+            yield policy.finding(f"{policy}. That is not met: {short} would have to move.")
 
 
 def places(
@@ -74,14 +68,10 @@ def places(
     def losses(present: list[Server]) -> Iterator[str]:
         for at, lost in Counter(at for own in present for at in of_server[own.name]).items():
             name, size = policies[at].name, len(policies[at].members)
-            if size > 1 and 2 * lost >= size:
-                yield (
-                    f"all of {name}"
-                    if lost == size
-                    else f"the majority of {name}"
-                    if 2 * lost > size
-                    else f"half of {name}"
-                )
+            if lost == size > 1:
+                yield f"all of {name}"
+            elif size > 1 and 2 * lost >= size:
+                yield f"the majority of {name}" if 2 * lost > size else f"half of {name}"
 
     def split(present: list[Server], levels: list[Level]) -> list[Domain]:
         if not levels:

@@ -26,9 +26,13 @@ if TYPE_CHECKING:
 
 class Analysis:
     def __init__(
-        self, files: Files, root: str, environments: Sequence[str], given: Mapping[str, str],
+        self,
+        files: Files,
+        root: str,
+        environments: Sequence[str],
+        given: Mapping[str, str],
         set_name: str | None = None,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self.root, self.environments = root, environments
         self.run = Library(files)
         self.settings = Settings(self.run, environments)
@@ -63,25 +67,22 @@ class Analysis:
         return Service(self, self.values)
 
     def _check(self, topology: Topology) -> None:
+        in_types = Evaluator(None)
+        in_types.budget.room += sum(len(own.document.text) for own in self.run.sources.values())
         for module in self.run.modules.values():
-            types.check(module)
+            types.check(in_types, module)
         self.matcher.sample(self.ev)
         service.check(self.ev, self.matcher, topology)
         names.check_clashes(topology.module)
         for module in self.run.modules.values():
-            artifacts.check_repositories(self.ev if topology.body else Evaluator(None), module)
+            artifacts.check_repositories(self.ev if topology.body else in_types, module)
             other = module is not topology.module and module.section(module.topology_key)
             names.check_uses(module, Topology(module) if other else topology)
         for name, (source, pair) in self.settings.inputs.items():
             found = self.run.found(source)
             if name not in topology.inputs:
-                found.unknown(
-                    codes.UNKNOWN_NAME,
-                    pair.key,
-                    name,
-                    topology.inputs,
-                    f"There is no input {name}.",
-                )
+                message = f"There is no input {name}."
+                found.unknown(codes.UNKNOWN_NAME, pair.key, name, topology.inputs, message)
                 continue
             self.ev.muted = found
             written = Written(topology.module, pair.value)
@@ -89,23 +90,17 @@ class Analysis:
             self.ev.muted = None
 
 
-def _as_it_would_run(analysis: Analysis, cloud: Any) -> list[Diagnostic]:
+def _as_it_would_run(analysis: Analysis, cloud: Any, told: list[Diagnostic]) -> list[Diagnostic]:
     """With the default inputs. Others may be given, so only a target makes an error of anything."""
-    topology = analysis.service
-    if cloud is None and not any(map(counts.is_written, topology.nodes.values())):
-        return []
-    service = analysis.by_default
-    if cloud is None:
-        for listed in service.world.by_node.values():
-            for instance in listed[:1]:
-                service.read_values(instance)
-                service.read_inputs(instance)
-        assert service.outputs is not None
-        return [own._replace(severity="warning") for own in service.world.diagnostics()]
-    from designer.engine.tosca.heat.compiler import compile_to_hot
+    if cloud is not None:
+        from designer.engine.tosca.heat.compiler import compile_to_hot
 
-    compile_to_hot(service, {}, cloud)
-    return service.world.diagnostics()
+        compile_to_hot(analysis.by_default, {}, cloud)
+        return analysis.by_default.world.news(told)
+    if not counts.may_vary(analysis.service):
+        return []
+    analysis.by_default.read_samples()
+    return [own._replace(severity="warning") for own in analysis.by_default.world.news(told)]
 
 
 def check(
@@ -121,12 +116,7 @@ def check(
     analysis = Analysis(files, root, environments, variables or {})
     found = analysis.run.diagnostics()
     if analysis.topology and not any(own.severity == "error" for own in found):
-        told = {(own.file, own.line, own.rule) for own in found}
-        found += [
-            own
-            for own in _as_it_would_run(analysis, cloud)
-            if (own.file, own.line, own.rule) not in told
-        ]
+        found += _as_it_would_run(analysis, cloud, found)
     known = {own[:8] for own in found}
     for name in analysis.settings.sets.keys() - {analysis.set_name}:
         other = Analysis(files, root, environments, variables or {}, name).run.diagnostics()

@@ -24,10 +24,11 @@ from designer.engine.tosca import graph
 from designer.engine.tosca.check import Analysis
 from designer.engine.tosca.definitions import named
 from designer.engine.tosca.entities import NodeTemplate
+from designer.engine.tosca.measures import Number, as_written, text_of
 from designer.engine.tosca.running.ledger import Digests
-from designer.engine.tosca.running.world import owner_of
-from designer.engine.tosca.things import facet
+from designer.engine.tosca.things import facet, owner_of
 
+_SHOWN = 2000
 _HOLD_DATA = ("storage", "database", "server")
 _SUPPLIED = ("server", "storage", "network", "port", "balancer")
 
@@ -50,16 +51,18 @@ class _Side:
                 f"capabilities.{name}.": facet(first, name)
                 for name in (node.type.capabilities if node.type else ())
             }
-            for prefix, thing in ({"": first} | offers).items():
-                for name in thing.entity.shape.properties if thing else ():
-                    assert thing
+            things = {prefix: own for prefix, own in ({"": first} | offers).items() if own}
+            for prefix, thing in things.items():
+                for name in thing.entity.shape.properties:
                     if (value := self.world.property(thing, name)) is not None:
                         found[f"{prefix}properties.{name}"] = _shown(value)
         return found
 
 
 def _shown(value: Any) -> str:
-    return (value if isinstance(value, str) else json.dumps(value, default=repr))[:2000]
+    if isinstance(value, str | Number):
+        return text_of(value)
+    return json.dumps(value, default=repr, sort_keys=True)
 
 
 def _flat(node: Node | None, prefix: str) -> Iterator[tuple[str, str]]:
@@ -74,7 +77,7 @@ def _flat(node: Node | None, prefix: str) -> Iterator[tuple[str, str]]:
         elif entries(value) and not prefix.endswith(("properties.", "inputs.")) and name != "count":
             yield from _flat(value, f"{prefix}{name}.")
         else:
-            yield prefix + name, _shown(plain(value))
+            yield prefix + name, _shown(as_written(value))
 
 
 def _loss(node: NodeTemplate, impact: Any, reason: str) -> Effect:
@@ -112,26 +115,22 @@ def _effects(
 
 
 def _change(
-    side: _Side,
-    node: NodeTemplate,
-    kind: Kind,
-    effects: list[Effect],
-    old_name: str,
-    fields: list[FieldChange],
+    node: NodeTemplate, kind: Kind, effects: list[Effect], old_name: str, fields: list[FieldChange]
 ) -> Change:
-    total, reasons = worst(effects), [own.reason for own in effects if own.reason]
+    impact, disruption, *_ = worst(effects)
+    reasons = [own.reason for own in effects if own.reason]
+    written = string(child(node.body, "type")) or ""
     place = node.module.path, node.module.source.document.line(node.key)
-    fields = [own._replace(impact=total.impact) for own in fields]
-    return Change(
-        node.name,
-        kind,
-        *total[:2],
-        reasons,
-        string(child(node.body, "type")) or "",
-        *place,
-        old_name,
-        fields,
-    )
+    fields = [own._replace(impact=impact) for own in fields]
+    return Change(node.name, kind, impact, disruption, reasons, written, *place, old_name, fields)
+
+
+def _fields(before: dict[str, str], after: dict[str, str]) -> list[FieldChange]:
+    return [
+        FieldChange(key, before.get(key, "")[:_SHOWN], after.get(key, "")[:_SHOWN], "none")
+        for key in after | before
+        if before.get(key) != after.get(key)
+    ]
 
 
 def compare(first: Analysis, second: Analysis, known: Renames) -> Comparison:
@@ -141,40 +140,22 @@ def compare(first: Analysis, second: Analysis, known: Renames) -> Comparison:
     was = {name: own for own, name in renamed.items()}
     for name, node in new.nodes.items():
         former = old.nodes.get(was.get(name, name))
-        before, after = (
-            old.fields(former) if former else {},
-            new.fields(node) if former else dict(_flat(node.body, "")),
-        )
-        fields = [
-            FieldChange(key, before.get(key, ""), after.get(key, ""), "none")
-            for key in after | before
-            if before.get(key) != after.get(key)
-        ]
         if former is None:
-            changes.append(
-                _change(
-                    new, node, "added", [Effect("none" if node.logical else "create")], "", fields
-                )
+            effect, written = (
+                Effect("none" if node.logical else "create"),
+                dict(_flat(node.body, "")),
             )
-        elif name in was:
-            changes.append(
-                _change(
-                    new,
-                    node,
-                    "renamed",
-                    [_loss(node, "replace", "An instance is known by its node's name.")],
-                    was[name],
-                    fields,
-                )
-            )
+            changes.append(_change(node, "added", [effect], "", _fields({}, written)))
+            continue
+        fields = _fields(old.fields(former), new.fields(node))
+        if name in was:
+            effect = _loss(node, "replace", "An instance is known by its node's name.")
+            changes.append(_change(node, "renamed", [effect], was[name], fields))
         elif (effects := [] if node.logical else list(_effects(old, new, node, fields))) or fields:
-            changes.append(_change(new, node, "changed", effects, name, fields))
-    gone = (
-        node for name, node in old.nodes.items() if name not in new.nodes and name not in renamed
-    )
-    changes += [
-        _change(old, node, "removed", [_loss(node, "delete", "")], node.name, []) for node in gone
-    ]
+            changes.append(_change(node, "changed", effects, name, fields))
+    for name, node in old.nodes.items():
+        if name not in new.nodes and name not in renamed:
+            changes.append(_change(node, "removed", [_loss(node, "delete", "")], name, []))
     return Comparison(sorted(changes, key=gravity, reverse=True), list(_entries(first, second)))
 
 

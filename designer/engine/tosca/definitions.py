@@ -16,6 +16,16 @@ if TYPE_CHECKING:
     from designer.engine.tosca.types import Type
 
 
+# Lists of types: the key in 1.x, the key in 2.0, and the kinds that are listed.
+SOURCES = ("valid_source_types", "valid_source_node_types", "node")
+RELATIONSHIPS = ("", "valid_relationship_types", "relationship")
+TARGET_CAPABILITIES = ("valid_target_types", "valid_capability_types", "capability")
+TARGET_NODES = ("", "valid_target_node_types", "node")
+SOURCE_NODES = ("", "valid_source_node_types", "node")
+MEMBERS = ("members", "members", "node")
+TARGETS = ("targets", "targets", "node", "group")
+
+
 class Capability(NamedTuple):
     type: Type | None = None
     properties: Schemas = {}
@@ -99,10 +109,12 @@ def capability(parent: Capability | None, module: Module, pair: Pair) -> Capabil
             if own.type and schema is not own.type.properties.get(name)
         }
         own = Capability(
-            kind, kind.properties | refined, own.attributes | kind.attributes,
-            kind.allowed("valid_source_types", "valid_source_node_types", "node") or own.sources,
-            kind.allowed("", "valid_relationship_types", "relationship") or own.relationships,
-        )  # fmt: skip
+            kind,
+            kind.properties | refined,
+            own.attributes | kind.attributes,
+            kind.allowed(*SOURCES) or own.sources,
+            kind.allowed(*RELATIONSHIPS) or own.relationships,
+        )
     sources = child(body, "valid_source_types") or child(body, "valid_source_node_types")
     ways = child(body, "valid_relationship_types")
     return Capability(

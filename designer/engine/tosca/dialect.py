@@ -16,7 +16,7 @@ from designer.engine.tosca import graph, loading, versions
 from designer.engine.tosca.assist import cursor, forms
 from designer.engine.tosca.check import Analysis
 from designer.engine.tosca.compare import compare
-from designer.engine.tosca.edits import add, clipboard, connect, naming, values
+from designer.engine.tosca.edits import add, arranging, clipboard, connect, naming, values
 from designer.engine.tosca.edits.context import Context
 from designer.engine.tosca.running import inputs
 
@@ -33,9 +33,7 @@ service_template:
 
 def _nodes(files: Files, path: str) -> Nodes:
     root = bundle.read(files, path).document.root
-    return entries(
-        child(child(root, "service_template") or child(root, "topology_template"), "node_templates")
-    )
+    return entries(child(versions.service_in(root), "node_templates"))
 
 
 def _outline(analysis: Analysis) -> Outline:
@@ -65,17 +63,9 @@ def _outline(analysis: Analysis) -> Outline:
         ),
     ]
     for section, entity in (("relationship_templates", "relationship"), ("workflows", "workflow")):
-        sections += [Section(f"{entity}s", "", "", found) for found in [listed(section)] if found]
-    for kind in (
-        "node",
-        "data",
-        "capability",
-        "relationship",
-        "interface",
-        "artifact",
-        "group",
-        "policy",
-    ):
+        if found := listed(section):
+            sections.append(Section(f"{entity}s", "", "", found))
+    for kind in dict.fromkeys(("node", "data", "capability", "relationship", *versions.KINDS)):
         defined = [
             Link("", name, [f"{kind}_types", name]) for name in own.module.own[f"{kind}_type"]
         ]
@@ -143,8 +133,8 @@ DIALECT = Dialect(
         "add_connected": connect.add_connected,
         "connect": connect.connect,
         "disconnect": connect.disconnect,
-        "pair": connect.pair,
-        "place": connect.place,
+        "pair": arranging.pair,
+        "place": arranging.place,
         "rename": naming.rename,
         "delete": naming.delete,
         "paste": clipboard.paste,

@@ -126,15 +126,27 @@ class Link:
     index: Node | None = None
     capability = ""
     """Its name on the target."""
+    repeat = 0
+    """How many earlier ones have the same name and target."""
     position = -1
     """In the list of requirements; -1 for one that only the type asks for."""
 
     def __init__(
-        self, source: NodeTemplate, name: str, key: Node, body: Node | None, rule: Requirement,
+        self,
+        source: NodeTemplate,
+        name: str,
+        key: Node,
+        body: Node | None,
+        rule: Requirement,
         relationship: Entity,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self.source, self.name, self.key, self.body = source, name, key, body
         self.rule, self.relationship = rule, relationship
+
+    @property
+    def label(self) -> str:
+        """With its target, this tells it from the node's other links."""
+        return f"{self.name}~{self.repeat + 1}" if self.repeat else self.name
 
     @property
     def is_hosting(self) -> bool:

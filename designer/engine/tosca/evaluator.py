@@ -2,37 +2,37 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from designer.engine.model.diagnostics import Severity
 from designer.engine.model.findings import Findings
-from designer.engine.source.tree import Map, Node, Scalar, Seq, is_null, items, plain, string
-from designer.engine.tosca import codes, fitting, queries
-from designer.engine.tosca.functions import FUNCTIONS, OLD_FUNCTIONS, QUERIES, ArgumentError
+from designer.engine.source.tree import Map, Node, Scalar, Seq, is_null, items
+from designer.engine.tosca import budget, codes, fitting, queries
+from designer.engine.tosca.functions import FUNCTIONS, QUERIES, ArgumentError, call_of
 from designer.engine.tosca.measures import Number
 from designer.engine.tosca.modules import Module, Written
-from designer.engine.tosca.schemas import Schemas
-from designer.engine.tosca.things import UNKNOWN, Deferred, Facet, Instance, Thing, is_known
+from designer.engine.tosca.schemas import Schema, Schemas
+from designer.engine.tosca.things import (
+    UNKNOWN,
+    Deferred,
+    Facet,
+    Instance,
+    Relation,
+    Thing,
+    is_known,
+    owner_of,
+)
 
 if TYPE_CHECKING:
     from designer.engine.tosca.topology import Topology
 
-_DEEPEST = 40
-_LARGEST = 100_000
+_DEEPEST = 130
+"""Nested values and calls, well within Python's stack."""
+_HOP = 2
+"""What reading another property adds to that depth."""
 _BUSY = Deferred("circular")
-
-
-def call_of(node: Node | None, major: int) -> tuple[str, Node | None] | None:
-    """The function's name, and its arguments."""
-    if type(node) is Map and len(node.entries) == 1:
-        ((name, pair),) = node.entries.items()
-        if major == 1:
-            return (name, pair.value) if name in OLD_FUNCTIONS else None
-        if name[:1] == "$" and name[:2] != "$$":
-            return name[1:].partition("$")[0], pair.value
-    elif major == 2 and (text := string(node)) and text[0] == "$" and text[:2] != "$$":
-        return text[1:], None
-    return None
 
 
 class Evaluator:
@@ -51,14 +51,19 @@ class Evaluator:
         """What `$value` means."""
         self.by_node: dict[str, list[Instance]] = {}
         self.muted: Findings | None = None
+        self.lists: dict[tuple[Any, ...], list[Any]] = {}
+        """The answers to paths through ALL instances of a node."""
         self._known: dict[Any, Any] = {}
         self._depth = 0
+        self.budget = budget.Budget(len(topology.module.source.document.text) if topology else 0)
+        self._told_spent: Findings | None = None
 
     def found(self, module: Module) -> Findings:
         return self.muted or (Findings() if module.built_in else module.found)
 
     def forget(self) -> None:
         self._known.clear()
+        self.lists.clear()
 
     def instances(self, name: str) -> list[Instance]:
         return self.by_node.get(name, [])
@@ -69,9 +74,7 @@ class Evaluator:
             return self.values[name]
         written = schema.fixed or (schema.default if self.values is not None else None)
         if written:
-            return self._once(
-                (name, id(schema)), written, lambda: fitting.read(self, schema, written, None, name)
-            )
+            return self._once((name, id(schema)), schema, written, None, name)
         if self.values is not None and not schema.required:
             return None
         return Deferred("get_input", name, schema=schema)
@@ -86,57 +89,87 @@ class Evaluator:
         entity = thing.entity
         origin, schema = entity.origin(section, name), entity.schemas(section).get(name)
         if origin is None:
-            node = thing.owner.node if isinstance(thing, Facet) else getattr(thing, "node", None)
-            return UNKNOWN if entity.type is None or (node and node.selected) else None
+            owner = None if isinstance(thing, Relation) else owner_of(thing)
+            return UNKNOWN if entity.type is None or (owner and owner.node.selected) else None
         # In a capability, SELF is the node.
         here = thing.owner if isinstance(thing, Facet) else thing
-        written = origin.written
-        return self._once(
-            (here, entity, section, name), written,
-            lambda: fitting.read(self, schema, written, here, name),
-        )  # fmt: skip
+        return self._once((here, entity, section, name), schema, origin.written, here, name)
 
-    def _once(self, key: Any, written: Written, work: Any) -> Any:
+    def _once(
+        self, key: Any, schema: Schema | None, written: Written, here: Thing | None, name: str
+    ) -> Any:
         if key in self._known:
             if self._known[key] is _BUSY:
-                self.found(written.module).add(
-                    codes.FUNCTION, written.node, "This value depends on itself."
-                )
-                return UNKNOWN
+                return self.fail(*written, "This value depends on itself.")
             return self._known[key]
-        if self._depth > _DEEPEST:
-            return UNKNOWN
-        self._known[key], self._depth = _BUSY, self._depth + 1
-        value = work()
-        if isinstance(value, dict | list) and _is_large(value):
-            message = f"This grows to more than {_LARGEST:,} values."
-            self.found(written.module).add(codes.FUNCTION, written.node, message)
-            value = UNKNOWN
-        self._known[key], self._depth = value, self._depth - 1
+        self._known[key] = _BUSY
+        self._depth += _HOP
+        # Known before it is validated, as two properties may each be validated against the other.
+        value = self._known[key] = self.value_of(written, here)
+        value = self._known[key] = fitting.fitted(self, schema, written, here, name, value)
+        self._depth -= _HOP
+        return value
+
+    def fail(self, module: Module, node: Node, message: str) -> Deferred:
+        self.found(module).add(codes.FUNCTION, node, message)
+        return UNKNOWN
+
+    def _refuse_more(self, module: Module, node: Node) -> Deferred:
+        """The budget is spent, which is said once."""
+        if (found := self.found(module)) is not self._told_spent:
+            self._told_spent = found
+            found.add(codes.FUNCTION, node, budget.SPENT)
+        return UNKNOWN
+
+    def value_of(self, written: Written, here: Thing | None) -> Any:
+        """A whole value. Each instance has its own, so there even a plain one counts."""
+        if not self.expanded:
+            return self.evaluate(*written, here)
+        if self.budget.is_spent:
+            return self._refuse_more(*written)
+        value = self.evaluate(*written, here)
+        if not call_of(written.node, written.module.major):
+            self.budget.charge(value)
         return value
 
     def evaluate(self, module: Module, node: Node | None, here: Thing | None) -> Any:
-        if (
-            type(node) is Scalar
-            and type(own := node.value) is not float
-            and (module.major == 1 or type(own) is not str or own[:1] != "$")
-        ):
-            return own
+        if node is None:
+            return None
+        if isinstance(node, Scalar):
+            value = node.value
+            if type(value) is float:
+                number = Number(value)
+                number.text = node.written
+                return number
+            if module.major == 1 or type(value) is not str or value[:1] != "$":
+                return value
+            if value[:2] == "$$":
+                return value[1:]
+        if self._depth > _DEEPEST:
+            message = "This is read through too many other values, so it is not worked out."
+            self.found(module).add(codes.FUNCTION, node, message, "warning")
+            return UNKNOWN
+        self._depth += 1
+        value = self._compound(module, node, here)
+        self._depth -= 1
+        return value
+
+    def _compound(self, module: Module, node: Node, here: Thing | None) -> Any:
         if call := call_of(node, module.major):
-            assert node
-            return self._call(module, node, *call, here)
+            if self.budget.is_spent:
+                return self._refuse_more(module, node)
+            value = self._call(module, node, *call, here)
+            if call[0] == "value":  # what is validated may be as large as it was written
+                self.budget.charge(value)
+                return value
+            problem = self.budget.charge_result(value)
+            return self.fail(module, node, problem) if problem else value
         if isinstance(node, Map):
             return {
                 self._key(module, pair.key, name, here): self.evaluate(module, pair.value, here)
                 for name, pair in node.entries.items()
             }
-        if isinstance(node, Seq):
-            return [self.evaluate(module, item, here) for item in node.items]
-        value = plain(node)
-        if type(value) is float:
-            value = Number(value)
-            value.text = node.written  # type: ignore[union-attr]
-        return value[1:] if module.major == 2 and str(value)[:2] == "$$" else value
+        return [self.evaluate(module, item, here) for item in items(node)]
 
     def _key(self, module: Module, key: Node, name: str, here: Thing | None) -> str:
         if module.major == 2 and name[:1] == "$":
@@ -151,13 +184,9 @@ class Evaluator:
     def _call(
         self, module: Module, node: Node, name: str, written: Node | None, here: Thing | None
     ) -> Any:
-        nodes = (
-            items(written)
-            if isinstance(written, Seq)
-            else [written]
-            if written and not is_null(written)
-            else []
-        )
+        nodes = items(written)
+        if written and not (isinstance(written, Seq) or is_null(written)):
+            nodes = [written]
         arguments = [self.evaluate(module, own, here) for own in nodes]
         try:
             if module.major == 2 and (declared := module.find("function", name)):
@@ -167,46 +196,36 @@ class Evaluator:
             if name in FUNCTIONS:
                 return self.apply(name, arguments)
         except ArgumentError as error:
-            self.found(module).add(codes.FUNCTION, node, f"{module.call(name)} {error}.")
-            return UNKNOWN
+            return self.fail(module, node, f"{module.call(name)} {error}.")
         # The specification lets a processor supply functions that no file defines.
         known = [*FUNCTIONS, *QUERIES[2], *module.names("function")]
         key = next(iter(node.entries.values())).key if isinstance(node, Map) else node
         message = f"No file defines the function ${name}. For plain text, start with $$."
         if not module.incomplete:
-            severity = None if self.expanded else "warning"
-            self.found(module).unknown(codes.FUNCTION, key, name, known, message, severity)  # type: ignore[arg-type]
+            severity: Severity = "error" if self.expanded else "warning"
+            self.found(module).unknown(codes.FUNCTION, key, name, known, message, severity)
         return UNKNOWN
 
     def apply(self, name: str, arguments: list[Any]) -> Any:
         fewest, most, function = FUNCTIONS[name]
         if not fewest <= len(arguments) <= most:
-            wanted = (
-                f"at least {fewest}"
-                if most > 9
-                else f"{fewest} or {most}"
-                if most > fewest
-                else fewest
-            )
-            raise ArgumentError(
-                f"takes {wanted} argument{'s' * (min(most, 9) > 1 and wanted != 'at least 1')}"
-            )
+            raise ArgumentError(f"takes {_arguments(fewest, most)}")
         if name == "token" and not isinstance(arguments[2], int | Deferred):
             raise ArgumentError("needs a whole number as its index")
         if name in ("and", "or") and any(own is (name == "or") for own in arguments):
             return name == "or"
         if name == "length" and isinstance(arguments[0], list | dict):
             return len(arguments[0])
+        if any(own is UNKNOWN for own in arguments):
+            return UNKNOWN
         if not is_known(arguments) or (None in arguments and not self.expanded and name != "equal"):
             return Deferred(name, *arguments)
-        return function(*arguments)
+        return self.budget.apply(name, function, *arguments)
 
 
-def _is_large(value: Any) -> bool:
-    pending = [value]
-    for own in pending:
-        if isinstance(own, dict | list):
-            pending.extend(own.values() if isinstance(own, dict) else own)
-            if len(pending) > _LARGEST:
-                return True
-    return False
+def _arguments(fewest: int, most: float) -> str:
+    if most == math.inf:
+        return f"at least {fewest} argument{'s' * (fewest > 1)}"
+    return (
+        f"{fewest} or {most} arguments" if most > fewest else f"{most} argument{'s' * (most > 1)}"
+    )

@@ -8,78 +8,44 @@ from typing import TYPE_CHECKING, Any
 
 from designer.engine.model.diagnostics import Fix, Rule
 from designer.engine.model.findings import Rewrite
-from designer.engine.source.tree import Map, Node, Scalar, child, entries, items, plain
+from designer.engine.source.tree import Map, Node, Scalar, child, entries
 from designer.engine.tosca import codes, functions, measures
-from designer.engine.tosca.functions import ArgumentError
+from designer.engine.tosca.functions import ArgumentError, call_of
 from designer.engine.tosca.measures import text_of
 from designer.engine.tosca.modules import Module, Written
 from designer.engine.tosca.schemas import Schema, of_type
 from designer.engine.tosca.things import Deferred, Thing, is_known
 from designer.engine.tosca.types import Type
+from designer.engine.tosca.wording import in_words, noun
 
 if TYPE_CHECKING:
     from designer.engine.tosca.evaluator import Evaluator
 
-_NOUNS = {
-    "string": "text",
-    "integer": "a whole number",
-    "float": "a number",
-    "boolean": "true or false",
-    "timestamp": "a time, such as 2027-01-31T09:30:00Z",
-    "version": "a version, such as 1.0 or 2.1.3",
-    "list": "a list",
-    "map": "a map",
-    "complex": "a map",
-    "range": "two whole numbers in order",
-    "bytes": "text in Base64",
-    "nil": "null",
-    "null": "null",
-}
-_WORDS = {
-    "equal": "{}",
-    "greater_than": "above {}",
-    "greater_or_equal": "at least {}",
-    "less_than": "below {}",
-    "less_or_equal": "at most {}",
-    "in_range": "from {}",
-    "valid_values": "one of {}",
-    "length": "{} long",
-    "min_length": "at least {} long",
-    "max_length": "at most {} long",
-    "pattern": "text that matches {}",
-    "matches": "text that matches {}",
-}
-_PLAIN = {"string": str, "integer": int, "boolean": bool}
+
+_PLAIN = {"string": str, "integer": int}
 _WRONG: Any = object()
-
-
-def noun(kind: Type) -> str:
-    units = ", ".join(list(kind.units)[:9])
-    return _NOUNS.get(kind.base) or f"a number with its unit ({units})"
 
 
 def read(
     ev: Evaluator, schema: Schema | None, written: Written, here: Thing | None, name: str
 ) -> Any:
-    value = ev.evaluate(*written, here)
+    return fitted(ev, schema, written, here, name, ev.value_of(written, here))
+
+
+def fitted(
+    ev: Evaluator,
+    schema: Schema | None,
+    written: Written,
+    here: Thing | None,
+    name: str,
+    value: Any,
+) -> Any:
     if schema is None:
         return value
     kind = schema.type
-    if kind and not (schema.clauses or kind.parent) and _fits_at_once(written, value, kind):
+    if kind and not (schema.clauses or kind.parent) and type(value) is _PLAIN.get(kind.name):
         return value
     return Fitter(ev, written.module, here).fit(schema, value, written.node, name)
-
-
-def _fits_at_once(written: Written, value: Any, kind: Type) -> bool:
-    return type(value) is _PLAIN.get(kind.name) and (
-        written.module.major == 1 or type(value) is not bool
-    )
-
-
-def describe(clause: Written) -> str:
-    """As it is written, on one line."""
-    node = clause.node
-    return " ".join(node.part.text[node.start : node.end].split())[:200]
 
 
 class Fitter:
@@ -94,8 +60,6 @@ class Fitter:
         self.ev.found(self.module).add(rule, node, message, "warning" if lenient else None, **more)
 
     def fit(self, schema: Schema, value: Any, node: Node, name: str) -> Any:
-        from designer.engine.tosca.evaluator import call_of
-
         kind, was = schema.type, self.computed
         if type(value) is Deferred:
             return value
@@ -107,8 +71,13 @@ class Fitter:
         fitted = self._convert(schema, kind, value, node, name) if kind else value
         if fitted is _WRONG:
             assert kind
-            quoted = kind.base == "string" and isinstance(node, Scalar) and value is not None
-            fix = Rewrite("Quote it", node, f'"{node.written}"') if quoted else None  # type: ignore[attr-defined]
+            fix = None
+            if (
+                kind.base == "string"
+                and isinstance(node, Scalar)
+                and not (value is None or self.computed)
+            ):
+                fix = Rewrite("Quote it", node, f'"{node.written}"')
             self.report(codes.VALUE, node, f"{name} must be {noun(kind)}.", fix=fix)
             fitted = value
         elif is_known(fitted):
@@ -128,7 +97,7 @@ class Fitter:
             return verdict
         try:
             return all(
-                functions.meets(name, value, operand) is not False
+                ev.budget.apply(name, functions.meets, name, value, operand) is not False
                 for name, pair in entries(node).items()
                 if is_known(operand := ev.evaluate(module, pair.value, self.here))
             )
@@ -146,11 +115,8 @@ class Fitter:
             case "float":
                 fits = isinstance(value, int | float) and type(value) is not bool
             case "boolean":
-                value = (
-                    measures.OLD_FLAGS.get(value, value)
-                    if old and isinstance(value, str)
-                    else value
-                )
+                if old and isinstance(value, str):
+                    value = measures.OLD_FLAGS.get(value, value)
                 exact = old or self.computed or getattr(node, "written", "") in ("true", "false")
                 fits = type(value) is bool and exact
             case "nil" | "null":
@@ -212,7 +178,7 @@ class Fitter:
             fitted[word] = own
         for word, field in fields.items():
             if word not in value and (written := field.fixed or field.default):
-                fitted[word] = self.ev.evaluate(*written, self.here)
+                fitted[word] = self.ev.value_of(written, self.here)
             elif word not in value and field.required:
                 self.report(codes.MISSING_PROPERTY, node, f"{name} needs {word}.")
         if (
@@ -283,30 +249,3 @@ def blank(schema: Schema | None, depth: int = 0) -> Any:
 
 def fix_for(path: list[str | int], name: str, schema: Schema) -> Fix:
     return Fix(f"Add {name}", {"op": "set", "path": [*path, name], "value": blank(schema)})
-
-
-def tests_of(schema: Schema) -> tuple[list[Any], list[str]]:
-    """The only values that it may have, if they are listed, and its other tests in words."""
-    choices, others = [], []
-    for clause in (*(schema.type.schema.clauses if schema.type else ()), *schema.clauses):
-        match plain(clause.node):
-            case {"valid_values": list(values)} | {"$valid_values": ["$value", list(values)]}:
-                choices = values
-            case _:
-                others.append(in_words(clause))
-    return choices, others
-
-
-def in_words(clause: Written) -> str:
-    """Completes "must be"."""
-    for name, pair in entries(clause.node).items():
-        listed = items(pair.value)
-        if name[0] == "$" and (len(listed) != 2 or plain(listed[0]) != "$value"):
-            break
-        operand = listed[1] if name[0] == "$" else pair.value
-        if pattern := _WORDS.get(name.lstrip("$")):
-            text = describe(Written(clause.module, operand))
-            return pattern.format(
-                text.strip("[] ").replace(", ", " to ") if "range" in name else text
-            )
-    return f"such that {describe(clause)}"

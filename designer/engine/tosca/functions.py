@@ -5,11 +5,12 @@ from __future__ import annotations
 import math
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import Any, NamedTuple
 
 from designer.engine.model.patterns import matches
+from designer.engine.source.tree import Map, Node, string
 from designer.engine.tosca.measures import Measured, text_of
 from designer.engine.tosca.things import UNKNOWN
 
@@ -74,12 +75,14 @@ def _ordered(test: Callable[[Any, Any], Any]) -> Function:
 def _in_range(value: Any, bounds: Any) -> bool:
     if len(_need(bounds, list, "a list of two bounds")) != 2:
         raise ArgumentError("needs a list of two bounds")
-    at_most = _ordered(operator.le).apply
-    return all(
-        bounds[1] == "UNBOUNDED" if own == "UNBOUNDED"
-        else at_most(bounds[0], own) and (bounds[1] == "UNBOUNDED" or at_most(own, bounds[1]))
-        for own in (value if isinstance(value, list) else [value])
-    )  # fmt: skip
+    (low, high), at_most = bounds, _ordered(operator.le).apply
+
+    def within(own: Any) -> bool:
+        if own == "UNBOUNDED":
+            return bool(high == own)
+        return bool(at_most(low, own) and (high == "UNBOUNDED" or at_most(own, high)))
+
+    return all(map(within, value if isinstance(value, list) else [value]))
 
 
 def _text(value: Any) -> str:
@@ -95,8 +98,36 @@ def _flags(values: tuple[Any, ...]) -> list[bool]:
 
 
 def _holds(values: Any, wanted: Any) -> bool:
-    listed = values.values() if isinstance(values, dict) else _list(values)
-    return any(equal(own, wanted) for own in listed)
+    return next(_each_held(values, [wanted]))
+
+
+def _each_held(values: Any, wanted: Any) -> Iterator[bool]:
+    """Text and numbers are looked up, so that two long lists are not compared pair by pair."""
+    listed = list(values.values()) if isinstance(values, dict) else _list(values)
+    simple = {own for own in listed if type(own) in (str, int)}
+    others = [own for own in listed if type(own) not in (str, int)]
+    for one in _list(wanted):
+        if type(one) in (str, int):
+            yield one in simple or any(equal(own, one) for own in others)
+        else:
+            yield any(equal(own, one) for own in listed)
+
+
+def _sequences(whole: Any, part: Any) -> tuple[str, str]:
+    """Two lists become two texts, with a character for each distinct entry."""
+    if isinstance(whole, str):
+        return whole, _text(part)
+    letters: dict[str, str] = {}
+
+    def spelled(entries: Any) -> str:
+        listed = _need(entries, list, "two texts or two lists")
+        return "".join(letters.setdefault(repr(own), chr(len(letters))) for own in listed)
+
+    return spelled(whole), spelled(part)
+
+
+def _of_sequences(test: Callable[[str, str], bool]) -> Function:
+    return Function(2, 2, lambda whole, part: test(*_sequences(whole, part)))
 
 
 def _has_key(mapping: Any, key: Any) -> bool:
@@ -160,15 +191,18 @@ def _arithmetic(combine: Callable[[Any, Any], Any], most: float = 2) -> Function
 
 def _with_unit(combine: Callable[[Any, Any], Any], first: Any, rest: tuple[Any, ...]) -> Any:
     """The result is in the unit of the first amount. Bare text has no units to go by."""
-    if not isinstance(first, Measured) or not first.number:
+    if not isinstance(first, Measured) or not first.unit:
         return UNKNOWN
-    size, number = first.key / first.number, first.number
+    one, number = first.read(f"1 {first.unit}"), first.number
+    if one is None or not one.key:
+        return UNKNOWN
     for own in rest:
-        other = _keys(first, own)[1] / size if isinstance(own, str) else own
-        number = _arithmetic(combine).apply(number, other)
-    return (
-        first.read(f"{int(number) if number % 1 == 0 else number} {first.split()[-1]}") or UNKNOWN
-    )
+        if isinstance(own, str):
+            if (other := first.read(own)) is None:
+                raise ArgumentError("combines values of different kinds")
+            own = other.key / one.key
+        number = _arithmetic(combine).apply(number, own)
+    return first.read(f"{number:.15g} {first.unit}") or UNKNOWN
 
 
 def _rounding(how: Callable[[float], int]) -> Function:
@@ -197,21 +231,13 @@ FUNCTIONS = {
     "in_range": Function(2, 2, _in_range),
     "valid_values": Function(2, 2, lambda value, values: _holds(_list(values), value)),
     "matches": Function(2, 2, pattern),
-    "has_prefix": Function(2, 2, lambda text, part: _text(text).startswith(_text(part))),
-    "has_suffix": Function(2, 2, lambda text, part: _text(text).endswith(_text(part))),
-    "contains": Function(
-        2,
-        2,
-        lambda whole, part: (
-            _text(part) in whole
-            if isinstance(whole, str)
-            else f", {repr(_list(part))[1:-1]}," in f", {repr(_list(whole))[1:-1]},"
-        ),
-    ),
+    "has_prefix": _of_sequences(str.startswith),
+    "has_suffix": _of_sequences(str.endswith),
+    "contains": _of_sequences(operator.contains),
     "has_entry": Function(2, 2, _holds),
     "has_key": Function(2, 2, _has_key),
-    "has_all_entries": Function(2, 2, lambda own, some: all(_holds(own, v) for v in _list(some))),
-    "has_any_entry": Function(2, 2, lambda own, some: any(_holds(own, v) for v in _list(some))),
+    "has_all_entries": Function(2, 2, lambda own, some: all(_each_held(own, some))),
+    "has_any_entry": Function(2, 2, lambda own, some: any(_each_held(own, some))),
     "has_all_keys": Function(2, 2, lambda own, some: all(_has_key(own, k) for k in _list(some))),
     "has_any_key": Function(2, 2, lambda own, some: any(_has_key(own, k) for k in _list(some))),
     "length": Function(
@@ -239,6 +265,19 @@ def meets(operator_name: str, value: Any, operand: Any) -> Any:
     if operator_name in lengths:
         return FUNCTIONS[lengths[operator_name]].apply(FUNCTIONS["length"].apply(value), operand)
     if operator_name == "valid_values" and isinstance(value, list) and not _holds(operand, value):
-        return all(_holds(operand, own) for own in value)
+        return all(_each_held(operand, value))
     known = operator_name in FUNCTIONS and FUNCTIONS[operator_name].most == 2
     return FUNCTIONS[operator_name].apply(value, operand) if known else True
+
+
+def call_of(node: Node | None, major: int) -> tuple[str, Node | None] | None:
+    """The function's name, and its arguments."""
+    if type(node) is Map and len(node.entries) == 1:
+        ((name, pair),) = node.entries.items()
+        if major == 1:
+            return (name, pair.value) if name in OLD_FUNCTIONS else None
+        if name[:1] == "$" and name[:2] != "$$":
+            return name[1:].partition("$")[0], pair.value
+    elif major == 2 and (text := string(node)) and text[0] == "$" and text[:2] != "$$":
+        return text[1:], None
+    return None

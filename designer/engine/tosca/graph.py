@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any, Literal
 
 from designer.engine.model.graph import Edge, Graph, GraphNode
 from designer.engine.source.tree import child, string
 from designer.engine.tosca import loading, versions
 from designer.engine.tosca.check import Analysis
-from designer.engine.tosca.entities import NodeTemplate
+from designer.engine.tosca.entities import Link, NodeTemplate
 from designer.engine.tosca.running import counts
-from designer.engine.tosca.things import Deferred, Instance, Relation, facet
+from designer.engine.tosca.things import Deferred, Instance, Relation, Thing, facet
 from designer.engine.tosca.types import Type
 
 if TYPE_CHECKING:
@@ -41,6 +41,8 @@ _OF_KINDS = {
     "artifact": "software",
     "data": "database",
 }
+_LOOKED_AT = 50
+"""Of a step's predecessors. Past that, an edge that is implied may still be drawn."""
 Paths = dict[str, list[str | int]]
 
 
@@ -59,40 +61,58 @@ def _substitutions(analysis: Analysis) -> dict[str, str]:
     for path, root in loading.candidates(
         analysis.run.files, analysis.root, "substitution_mappings"
     ):
-        body = child(root, "service_template") or child(root, "topology_template")
-        if path != analysis.root and (
-            name := string(child(body, "substitution_mappings", "node_type"))
-        ):
+        name = string(child(versions.service_in(root), "substitution_mappings", "node_type"))
+        if name and path != analysis.root:
             found[name.rpartition(":")[2]] = path
     return found
 
 
-def _node(node: NodeTemplate, name: str = "", **more: object) -> GraphNode:
+def _node(node: NodeTemplate, name: str = "") -> GraphNode:
     written = string(child(node.body, "type")) or ""
-    return GraphNode(name or node.name, written, category(node.type), logical=node.logical, **more)  # type: ignore[arg-type]
+    return GraphNode(name or node.name, written, category(node.type), logical=node.logical)
 
 
 def _detail(analysis: Analysis, sample: Instance) -> str:
-    ev, node = analysis.ev, sample.node
-    if not child(node.body, "properties") and not child(node.body, "capabilities"):
+    def written(thing: Thing | None, name: str) -> Any:
+        if thing is None or not child(thing.entity.body, "properties", name):
+            return None
+        value = analysis.ev.property(thing, name)
+        return value if isinstance(value, str | int) else None
+
+    if not child(sample.node.body, "properties") and not child(sample.node.body, "capabilities"):
         return ""
-    for thing, name, pattern in (
-        (sample, "cidr", "{}"),
-        (sample, "size", "{}"),
-        (sample, "port", "port {}"),
-        (facet(sample, "host"), "num_cpus", "{} CPUs"),
-    ):
-        if (
-            thing
-            and child(thing.entity.body, "properties", name)
-            and isinstance(value := ev.property(thing, name), str | int)
-        ):
-            return (
-                pattern.format(value)[:40].replace("1 CPUs", "1 CPU")
-                if value == 1
-                else pattern.format(value)[:40]
-            )
-    return ""
+    for name, lead in (("cidr", ""), ("size", ""), ("port", "port ")):
+        if (value := written(sample, name)) is not None:
+            return f"{lead}{value}"[:40]
+    cpus = written(facet(sample, "host"), "num_cpus")
+    return "" if cpus is None else f"{cpus} CPU{'s' * (cpus != 1)}"[:40]
+
+
+def _size(world: World | None, node: NodeTemplate) -> str:
+    if world is None:
+        return ""
+    written = child(node.body, "count") or child(node.body, "instance_count")
+    if world.is_cut or type(world.evaluate(node.module, written, Instance(node, 0))) is Deferred:
+        return "?" if counts.is_written(node) else ""
+    size = len(world.instances(node.name))
+    return "" if size == 1 else str(size)
+
+
+def _edges(node: NodeTemplate) -> Iterator[Edge]:
+    """One for each target, with the names of all requirements that lead there."""
+    by_target: dict[NodeTemplate, list[Link]] = defaultdict(list)
+    for link in node.links:
+        if link.target:
+            by_target[link.target].append(link)
+    for target, links in by_target.items():
+        kind: Literal["reference", "depends_on", "implicit"] = "reference"
+        named = [own for own in links if own.named]
+        if not named:
+            kind = "implicit"
+        elif all(own.name == "dependency" or own.relationship.is_a("extends") for own in named):
+            kind = "depends_on"
+        label = ", ".join(dict.fromkeys(own.name for own in links))
+        yield Edge(node.name, target.name, kind, label, all(own.optional for own in links))
 
 
 def of_nodes(analysis: Analysis) -> Graph:
@@ -100,56 +120,27 @@ def of_nodes(analysis: Analysis) -> Graph:
     for own in (*topology.groups.values(), *topology.policies):
         for node in own.members:
             bands[node].append(own.name)
-    nodes = topology.nodes.values()
-    abstract = analysis.service.module.major == 1 or any(
-        "substitute" in own.directives for own in nodes if child(own.body, "directives")
-    )
+    nodes, is_old = topology.nodes.values(), topology.module.major == 1
+    abstract = {own for own in nodes if is_old or "substitute" in own.directives}
     inside = _substitutions(analysis) if abstract else {}
-    world = (
-        analysis.by_default.world
-        if any(map(counts.is_written, nodes)) or topology.policies
-        else None
+    world = analysis.by_default.world if topology.policies or counts.may_vary(topology) else None
+    drawn = [
+        _node(node)._replace(
+            detail=_detail(analysis, analysis.ev.instances(node.name)[0]),
+            size=_size(world, node),
+            opens=inside.get(node.type.name, "") if node.type and node in abstract else "",
+            bands=tuple(bands.get(node, ())),
+        )
+        for node in nodes
+    ]
+    homes = {
+        node.name: node.host.target.name
+        for node in nodes
+        if node.host and node.host.named and node.host.target
+    }
+    return Graph(
+        drawn, [own for node in nodes for own in _edges(node)], [], _without_circles(homes)
     )
-    drawn, edges, homes = [], dict[object, Edge](), {}
-    for node in nodes:
-        size = len(world.instances(node.name)) if world else 1
-        written = child(node.body, "count") or child(node.body, "instance_count")
-        unknown = (
-            world
-            and written
-            and type(world.evaluate(node.module, written, Instance(node, 0))) is Deferred
-        )
-        opens = inside.get(node.type.name, "") if node.type and inside else ""
-        opens *= node.module.major == 1 or "substitute" in node.directives
-        detail = _detail(analysis, analysis.ev.instances(node.name)[0])
-        drawn.append(
-            _node(
-                node,
-                detail=detail,
-                size="?" if unknown else str(size) * (size != 1),
-                opens=opens,
-                bands=tuple(bands.get(node, ())),
-            )
-        )
-        for link in (own for own in node.links if own.target):
-            assert link.target
-            if link is node.host and link.named:
-                homes[node.name] = link.target.name
-            kind = (
-                "implicit"
-                if not link.named
-                else "depends_on"
-                if link.name == "dependency" or link.relationship.is_a("extends")
-                else "reference"
-            )
-            known = edges.get((node, link.target))
-            label = (
-                f"{known.label}, {link.name}"
-                if known and link.name not in known.label
-                else link.name
-            )
-            edges[node, link.target] = Edge(node.name, link.target.name, kind, label, link.optional)  # type: ignore[arg-type]
-    return Graph(drawn, list(edges.values()), [], _without_circles(homes))
 
 
 def _without_circles(homes: dict[str, str]) -> dict[str, str]:
@@ -190,13 +181,8 @@ def of_types(analysis: Analysis) -> Graph:
     nodes, edges, paths = [], [], Paths()
     for name, kind in reversed((known := shown_types(analysis)).items()):
         here = kind.module is analysis.module
-        where = (
-            "this file"
-            if here
-            else "built in"
-            if kind.module.built_in
-            else kind.module.path.rpartition("/")[2]
-        )
+        elsewhere = "built in" if kind.module.built_in else kind.module.path.rpartition("/")[2]
+        where = "this file" if here else elsewhere
         nodes.append(GraphNode(name, f"{kind.kind} type · {where}", category(kind), enabled=here))
         paths[name] = [f"{kind.kind}_types", kind.name] if here else ["#types", name]
         if kind.parent and type_label(kind.parent) in known:
@@ -232,13 +218,15 @@ def of_plan(plan: Plan) -> Graph:
             GraphNode(title, script, category(step.instance.node.type), enabled=bool(step.scripts))
         )
     names = {step: node.name for step, node in zip(plan.steps, nodes, strict=True)}
+    after = {step: step.after for step in plan.steps}
     for step, name in names.items():
-        implied = {each for own in step.after[:50] for each in own.after}
+        needs = set(step.needs)
+        implied = {each for own in after[step][:_LOOKED_AT] for each in after[own][:_LOOKED_AT]}
         edges += [
             Edge(name, names[own], "reference", "after")
-            if own in step.needs
+            if own in needs
             else Edge(name, names[own], "implicit", "same machine")
-            for own in step.after
+            for own in after[step]
             if own not in implied
         ]
     return Graph(

@@ -55,12 +55,17 @@ def refine(
     )
 
 
+def script_of(operation: Node) -> Node | None:
+    script = child(operation, "implementation") if isinstance(operation, Map) else operation
+    return None if is_null(script) else script
+
+
 def _operation(base: Operation, module: Module, node: Node, assigning: bool) -> Operation:
-    script = child(node, "implementation") if isinstance(node, Map) else node
+    script = script_of(node)
     return Operation(
         _inputs(base.inputs, module, child(node, "inputs"), assigning),
         refine_all(base.outputs, module, child(node, "outputs"), "output"),
-        base.implementation if script is None or is_null(script) else Written(module, script),
+        Written(module, script) if script else base.implementation,
         string(child(node, "description")) or base.help,
     )
 

@@ -20,7 +20,7 @@ from designer.engine.source.documents import TOSCA_KEY
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import Map, Node, child, entries, items, plain, string
 from designer.engine.tosca import codes, shapes, variables, versions
-from designer.engine.tosca.modules import Declared, Module
+from designer.engine.tosca.modules import Declared, Module, Vocabulary
 from designer.engine.tosca.types import Type
 
 SIMPLE_PROFILE = "org.oasis-open.simple:2.0"
@@ -108,23 +108,31 @@ class Library(Reading):
 
     def load(self, root: str, values: Mapping[str, variables.Variable]) -> Module | None:
         self.variables = values
-        pending = [first] if (first := self._module(root)) else []
-        for module in pending:
+        if (first := self._module(root)) is None:
+            return None
+        files, built_in = [first], set()
+        for module in files:
             for own in imports_of(module.root):
-                fresh = len(self.modules)
-                if imported := self._import(module, own, root):
-                    module.imports.append((own.prefix, imported))  # type: ignore[union-attr]
-                    pending += [imported] * (len(self.modules) > fresh)
-        incomplete = any(module.incomplete for module in pending)
-        for module in pending:
+                known = len(self.modules)
+                if not isinstance(own, Import):
+                    wanted = "either a url or a profile" if module.major == 2 else "a file"
+                    module.found.add(codes.IMPORT, own, f"An import names {wanted}.")
+                elif imported := self._import(module, own, root):
+                    module.imports.append((own.prefix, imported))
+                    if imported.built_in:
+                        built_in.add(imported)
+                    elif len(self.modules) > known:
+                        files.append(imported)
+        vocabulary = _vocabulary([*files, *built_in])
+        incomplete = any(module.incomplete for module in files)
+        for module in files:
             module.incomplete = incomplete
             # Processors of 1.x keep one table of names, and files rely on that.
-            module.fallbacks = (
-                [normative(pending[0].version), pending[0]] if module.major == 1 else []
-            )
-            if module.major == 1 and pending[0].major == 2:
+            if module.major == first.major == 1:
+                module.fallbacks = [normative(first.version), first]
+            elif module.major == 1:
                 module.fallbacks = [normative(module.version)]
-            module.forget()
+            module.settle(vocabulary)
         return first
 
     def _module(self, path: str, importer: Module | None = None) -> Module | None:
@@ -148,11 +156,7 @@ class Library(Reading):
         _declare(module, root)
         return module
 
-    def _import(self, module: Module, own: Import | Node, root: str) -> Module | None:
-        if not isinstance(own, Import):
-            wanted = "either a url or a profile" if module.major == 2 else "a file"
-            module.found.add(codes.IMPORT, own, f"An import names {wanted}.")
-            return None
+    def _import(self, module: Module, own: Import, root: str) -> Module | None:
         written = string(own.node) or ""
         if own.is_profile and written in _SIMPLE_NAMES:
             return normative((2, 0))
@@ -200,6 +204,16 @@ class Library(Reading):
                 codes.IMPORT, own.node, name, [*self._profiles, SIMPLE_PROFILE], message
             )
         return self._profiles.get(name, "")
+
+
+def _vocabulary(modules: list[Module]) -> Vocabulary:
+    owners: dict[tuple[str, str], set[Module]] = {}
+    for module in modules:
+        for kind, things in module.own.items():
+            for name in things:
+                owners.setdefault((kind, name), set()).add(module)
+    prefixes = {prefix for module in modules for prefix, _ in module.imports if prefix}
+    return Vocabulary(owners, tuple(prefixes))
 
 
 def candidates(files: Files, near: str, word: str) -> Iterator[tuple[str, Node | None]]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from designer.engine.model.findings import Findings
 from designer.engine.source.tree import Node, child, entries, items, string
-from designer.engine.tosca import functions, grammar
+from designer.engine.tosca import definitions, functions, grammar
 from designer.engine.tosca.definitions import Requirement, named
 from designer.engine.tosca.entities import Link, NodeTemplate
 from designer.engine.tosca.evaluator import Evaluator
@@ -21,17 +21,21 @@ def fit(
     source: Type, rule: Requirement, way: Type | None, target: Type, wanted: str | Type = ""
 ) -> tuple[str, str]:
     """The name of the capability that is used, and why the two do not fit, if they do not."""
-    names = target.offered(rule.capability)
-    if isinstance(wanted, Type):
-        names = [own for own in names if own in target.offered(wanted)]
-    elif word := wanted or rule.capability_name:
-        names = [own for own in names if own == word]
+    names = _offers(rule, target, wanted)
     if not names:
         return "", f"{target} offers no {wanted or rule.capability_name or rule.capability}"
     if rule.node and not target.is_a(rule.node):
         return names[0], f"it needs a {rule.node}, and {target} is not one"
     reasons = [_refusal(source, way, target, name) for name in names]
     return (names[reasons.index("")], "") if "" in reasons else (names[0], reasons[0])
+
+
+def _offers(rule: Requirement, target: Type, wanted: str | Type) -> list[str]:
+    names = target.offered(rule.capability)
+    if isinstance(wanted, Type):
+        return [own for own in names if own in target.offered(wanted)]
+    word = wanted or rule.capability_name
+    return [own for own in names if own == word] if word else names
 
 
 def _refusal(source: Type, way: Type | None, target: Type, name: str) -> str:
@@ -43,9 +47,9 @@ def _refusal(source: Type, way: Type | None, target: Type, name: str) -> str:
     if offer.relationships and not any(map(way.is_a, offer.relationships)):
         return f"{name} of {target} does not take {way}"
     for own, allowed in (
-        (offer.type, way.allowed("valid_target_types", "valid_capability_types", "capability")),
-        (target, way.allowed("", "valid_target_node_types", "node")),
-        (source, way.allowed("", "valid_source_node_types", "node")),
+        (offer.type, way.allowed(*definitions.TARGET_CAPABILITIES)),
+        (target, way.allowed(*definitions.TARGET_NODES)),
+        (source, way.allowed(*definitions.SOURCE_NODES)),
     ):
         if own and allowed and not any(map(own.is_a, allowed)):
             return f"{way} is not for {own}"
@@ -56,37 +60,54 @@ class Matcher:
     def __init__(self, topology: Topology) -> None:
         self.topology = topology
         self._fits: dict[Any, tuple[str, str]] = {}
-        self._candidates: dict[Any, list[NodeTemplate]] = {}
+        self._offering: dict[Any, list[NodeTemplate]] = {}
 
-    def _question(self, link: Link) -> tuple[Any, ...]:
+    def question(self, link: Link) -> tuple[Any, ...]:
+        """Links that ask the same one fit the same types."""
         word = string(child(link.body, "capability")) or ""
         return link.source.type, id(link.rule), link.relationship.type, word
 
     def fit(self, link: Link, target: Type | None) -> tuple[str, str]:
-        source, _, way, word = question = self._question(link)
+        source, _, way, word = question = self.question(link)
         if source is None or target is None:
             return "", ""
         if (question, target) not in self._fits:
-            kind = word not in target.capabilities and link.source.module.find(
-                "capability_type", word
+            self._fits[question, target] = fit(
+                source, link.rule, way, target, self._wanted(word, target)
             )
-            self._fits[question, target] = fit(source, link.rule, way, target, kind or word)
         return self._fits[question, target]
 
-    def candidates(self, link: Link) -> Iterator[NodeTemplate]:
+    def _wanted(self, word: str, target: Type) -> str | Type:
+        """An assignment names a capability of its target, or else a type of capability."""
+        if word in target.capabilities:
+            return word
+        return self.topology.module.find("capability_type", word) or word
+
+    def takes(self, link: Link, node: NodeTemplate) -> bool:
         """By type alone. Filters are tried on instances."""
-        if link.named and link.target:
-            yield link.target
-            return
-        question = self._question(link), link.node_type
-        if question not in self._candidates:
-            self._candidates[question] = [
+        if node.type is None or (link.node_type and not node.type.is_a(link.node_type)):
+            return False
+        return not self.fit(link, node.type)[1]
+
+    def fitting(self, link: Link) -> Iterator[NodeTemplate]:
+        """Many types of source ask for the same, so what does not offer that is left out once."""
+        rule, word = link.rule, self.question(link)[-1]
+        asked = rule.capability, rule.capability_name, rule.node, word, link.node_type
+        if asked not in self._offering:
+            kinds = [own for own in (rule.node, link.node_type) if own]
+            self._offering[asked] = [
                 node
                 for node in self.topology.nodes.values()
-                if node.type and not self.fit(link, node.type)[1]
-                if link.node_type is None or node.type.is_a(link.node_type)
+                if node.type and all(map(node.type.is_a, kinds))
+                if _offers(rule, node.type, self._wanted(word, node.type))
             ]
-        yield from (own for own in self._candidates[question] if own is not link.source)
+        return (node for node in self._offering[asked] if self.takes(link, node))
+
+    def _candidates(self, link: Link) -> Iterator[NodeTemplate]:
+        if link.named and link.target:
+            yield link.target
+        elif link.body or link.is_hosting:  # else it is not even written, and nothing is guessed
+            yield from (own for own in self.fitting(link) if own is not link.source)
 
     def sample(self, ev: Evaluator) -> None:
         """Give the evaluator one instance of each node, and each link its likeliest target."""
@@ -95,8 +116,7 @@ class Matcher:
         links = [link for node in nodes.values() for link in node.links]
         for link in sorted(links, key=lambda own: not own.named):
             source = ev.by_node[link.source.name][0]
-            # A target is not guessed for a requirement that is not even written.
-            for node in self.candidates(link) if link.body or link.is_hosting else ():
+            for node in self._candidates(link):
                 capability = self.fit(link, node.type)[0]
                 own = Relation(link, source, ev.by_node[node.name][0], capability, UNKNOWN)
                 if link.named or passes(ev, own):
@@ -143,7 +163,9 @@ def _meets(ev: Evaluator, module: Module, value: Any, clauses: Node) -> bool:
         for name, node in tests or [("equal", clause)]:
             operand = ev.evaluate(module, node, None)
             try:
-                if is_known([value, operand]) and functions.meets(name, value, operand) is False:
+                if not is_known([value, operand]):
+                    continue
+                if ev.budget.apply(name, functions.meets, name, value, operand) is False:
                     return False
             except functions.ArgumentError:
                 return False

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 from designer.engine.source.scalars import resolve_core
-from designer.engine.source.tree import Node, plain
+from designer.engine.source.tree import Node, Scalar, plain
 
 OLD_FLAGS = {
     spelling: value
@@ -62,6 +62,7 @@ class Measured(str):
     key: Any
     read: Callable[[Any], Measured | None]
     number: Any = None
+    unit = ""
 
 
 def _measured(text: str, key: Any, read: Callable[[Any], Measured | None]) -> Measured:
@@ -74,6 +75,11 @@ def text_of(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()
     return value.text if isinstance(value, Number) else str(value)
+
+
+def as_written(node: Node) -> Any:
+    """For a version, which would lose digits as a number."""
+    return node.written if isinstance(node, Scalar) and type(node.value) is float else plain(node)
 
 
 def version(value: Any) -> Measured | None:
@@ -122,8 +128,10 @@ def amount(value: Any, units: dict[str, float], *, strict: bool) -> Measured | N
         return None
     # Rounded, so that 0.1 m and 10 cm are equal.
     key = float(f"{number * float(factor):.15g}")
+    if not math.isfinite(key):
+        return None
     own = _measured(value, key, lambda other: amount(other, units, strict=strict))
-    own.number = number
+    own.number, own.unit = number, found[2]
     return own
 
 

@@ -11,6 +11,8 @@ from designer.engine.source.bundle import Source
 from designer.engine.source.tree import Node, Pair, child, entries
 from designer.engine.tosca.shapes import Reference
 
+_MOST_PREFIXES = 50
+
 
 class Written(NamedTuple):
     """A value, with the file that gives its names and functions their meaning."""
@@ -24,6 +26,14 @@ class Declared(NamedTuple):
 
     module: Module
     pair: Pair
+
+
+class Vocabulary(NamedTuple):
+    """All that a design defines, so that a name is not sought in each file in turn."""
+
+    owners: dict[tuple[str, str], set[Module]]
+    """By kind and name."""
+    prefixes: tuple[str, ...]
 
 
 class Module:
@@ -46,6 +56,9 @@ class Module:
         self.import_nodes: list[tuple[Node, str]] = []
         """Where each file is named, and its path."""
         self._known: dict[tuple[str, str], Any] = {}
+        self._vocabulary: Vocabulary | None = None
+        self._unreached = self.namespace()
+        self._distances: dict[Module, int] = {}
 
     @property
     def topology_key(self) -> str:
@@ -63,18 +76,20 @@ class Module:
         """How this file spells a function."""
         return "$" * (self.major == 2) + function
 
-    def namespace(self) -> list[Module]:
-        """This file, and all that it imports without a prefix."""
+    def namespace(self) -> Iterator[Module]:
+        """This file, and all that it imports without a prefix, the nearest first."""
         found, seen = [self], {self}
         for module in found:
-            fresh = [own for prefix, own in module.imports if not prefix and own not in seen]
-            seen.update(fresh)
-            found += fresh
-        return found
+            yield module
+            for prefix, own in module.imports:
+                if not prefix and own not in seen:
+                    seen.add(own)
+                    found.append(own)
 
-    def forget(self) -> None:
-        """Names that were sought while imports were still being read."""
+    def settle(self, vocabulary: Vocabulary) -> None:
+        """All imports are read, so what was sought before may now be found."""
         self._known.clear()
+        self._vocabulary = vocabulary
 
     def find(self, kind: str, name: str | None) -> Any:
         if name is None:
@@ -84,36 +99,48 @@ class Module:
             self._known[kind, name] = self._find(kind, name)
         return self._known[kind, name]
 
+    def _owner(self, kind: str, name: str) -> Module | None:
+        """The nearest file of the namespace that defines it."""
+        if self._vocabulary is None or name in self.own.get(kind, ()):
+            return next((own for own in self.namespace() if name in own.own.get(kind, ())), None)
+        owners = self._vocabulary.owners.get((kind, name), set())
+        if reached := self._distances.keys() & owners:
+            return min(reached, key=self._distances.__getitem__)
+        for module in self._unreached if owners else ():  # it goes on from the last search
+            self._distances[module] = len(self._distances)
+            if module in owners:
+                return module
+        return None
+
     def _find(self, kind: str, name: str) -> Any:
-        modules = self.namespace()
-        for module in modules:
-            if found := module.own.get(kind, {}).get(name):
-                return found
-        marks = ":" if self.major == 2 else ":."
-        for prefix, module in (own for each in modules for own in each.imports):
-            fits = prefix and name.startswith(prefix) and name[len(prefix) :][:1] in marks
-            if (
-                fits
-                and name.count(":") < 50
-                and (found := module.find(kind, name[len(prefix) + 1 :]))
-            ):
-                return found
+        known = self._vocabulary
+        if owner := self._owner(kind, name):
+            return owner.own[kind][name]
+        may_be_prefixed = known is None or name.startswith(known.prefixes)
+        if may_be_prefixed and name.count(":") + name.count(".") < _MOST_PREFIXES:
+            marks = ":" if self.major == 2 else ":."
+            for prefix, module in (own for each in self.namespace() for own in each.imports):
+                fits = prefix and name.startswith(tuple(prefix + mark for mark in marks))
+                if fits and (found := module.find(kind, name[len(prefix) + 1 :])):
+                    return found
         return next(filter(None, (own.find(kind, name) for own in self.fallbacks)), None)
 
     def names(self, kind: str) -> dict[str, Any]:
         """One name for each thing of a kind that can be used here, the nearest first."""
         first: dict[int, tuple[str, Any]] = {}
-        for name, thing in self._names(kind, set()):
+        for name, thing in self._names(kind):
             if id(thing) not in first and self.find(kind, name) is thing:
                 first[id(thing)] = name, thing
         return dict(first.values())
 
-    def _names(self, kind: str, seen: set[Module]) -> Iterator[tuple[str, Any]]:
-        modules = [own for own in self.namespace() if own not in seen]
-        seen.update(modules)
-        for module in modules:
-            yield from module.own.get(kind, {}).items()
-        for prefix, module in (own for each in modules for own in each.imports if own[0]):
-            yield from ((f"{prefix}:{name}", own) for name, own in module._names(kind, seen))
-        for module in self.fallbacks if modules else ():
-            yield from module._names(kind, seen)
+    def _names(self, kind: str) -> Iterator[tuple[str, Any]]:
+        pending, seen = [("", self)], set[Module]()
+        while pending:
+            lead, top = pending.pop()
+            modules = [] if top in seen else [own for own in top.namespace() if own not in seen]
+            seen.update(modules)
+            for module in modules:
+                yield from ((lead + name, own) for name, own in module.own.get(kind, {}).items())
+            prefixed = [own for each in modules for own in each.imports if own[0]]
+            pending += [(lead, own) for own in reversed(top.fallbacks) if modules]
+            pending += [(f"{lead}{prefix}:", own) for prefix, own in reversed(prefixed)]

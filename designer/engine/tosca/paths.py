@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from designer.engine.tosca.modules import Module
 from designer.engine.tosca.things import UNKNOWN, Deferred, Facet, Instance, Relation, Thing, facet
 
 if TYPE_CHECKING:
@@ -34,7 +35,7 @@ def has(thing: Thing, name: Any, section: str) -> bool:
     return name in shape.properties or (section == "attributes" and name in shape.attributes)
 
 
-def _start(ev: Evaluator, word: Any, here: Thing | None) -> list[Thing]:
+def _start(ev: Evaluator, word: Any, here: Thing | None) -> list[Any]:
     if word == "SELF":
         if here is None and ev.topology and not ev.in_type:
             raise PathError("SELF means nothing here. Name a node.")
@@ -42,7 +43,7 @@ def _start(ev: Evaluator, word: Any, here: Thing | None) -> list[Thing]:
     if ev.topology is None or ev.in_type or type(word) is Deferred:
         return []
     if isinstance(word, str) and word in ev.topology.nodes:
-        return list(ev.instances(word))
+        return ev.instances(word)
     if isinstance(word, str) and word in ev.topology.relationships:
         return [Thing(ev.topology.relationships[word])]
     raise PathError(f"There is no node {word}.", word, ev.topology.nodes)
@@ -72,13 +73,25 @@ class _Walk:
         if type(index) is Deferred:
             return []
         if index is None and len(things) > 1:
-            self.doubt = f"There are {len(things)} to read from, and {things[0]} is used."
+            self.doubt = _doubt(things)
         if index is not None and not 0 <= index < len(things):
             raise PathError(f"There is no index {index}: there are only {len(things)}.")
-        return things[index or 0 :][:1]
+        return things[:1] if index is None else [things[index]]
 
 
-def follow(ev: Evaluator, steps: list[Any], here: Thing | None) -> Reached:
+def _doubt(things: list[Any]) -> str:
+    return (
+        f"There are {len(things)} to read from, and {things[0]} is used." if len(things) > 1 else ""
+    )
+
+
+def reach(
+    ev: Evaluator, module: Module, steps: list[Any], here: Thing | None, section: str
+) -> Reached:
+    return follow_old(ev, steps, here, section) if module.major == 1 else _follow(ev, steps, here)
+
+
+def _follow(ev: Evaluator, steps: list[Any], here: Thing | None) -> Reached:
     """The grammar of 2.0."""
     walk, things = _Walk(ev, steps), _start(ev, steps[0], here)
     if steps[0] != "SELF":
@@ -88,28 +101,24 @@ def follow(ev: Evaluator, steps: list[Any], here: Thing | None) -> Reached:
         first: Any = things[0]
         if isinstance(first, Instance) and word in ("RELATIONSHIP", "CAPABILITY"):
             name, kind = walk.next(), first.node.type
-            known = (
-                (kind.requirements if word == "RELATIONSHIP" else kind.capabilities)
-                if kind
-                else None
-            )
-            if known is None or not isinstance(name, str):
+            if kind is None or not isinstance(name, str):
                 return Reached([], [])
+            known = kind.requirements if word == "RELATIONSHIP" else kind.capabilities
             if name not in known:
                 noun = "requirement" if word == "RELATIONSHIP" else "capability"
                 raise PathError(f"{first.node} has no {noun} {name}.", name, known)
             if word == "CAPABILITY":
-                things = [own for each in things if (own := facet(each, name))]  # type: ignore[arg-type]
+                things = [own for each in things if (own := facet(each, name))]
                 continue
             index = walk.index()
-            lists = [[own for own in each.out if own.link.name == name] for each in things]  # type: ignore[attr-defined]
+            lists = [[own for own in each.out if own.link.name == name] for each in things]
             things = [own for each in lists for own in walk.pick(each, index)]
         elif isinstance(first, Facet) and word == "RELATIONSHIP":
             index, name = walk.index(), first.entity.name
-            lists = [[own for own in each.owner.into if own.capability == name] for each in things]  # type: ignore[attr-defined]
+            lists = [[own for own in each.owner.into if own.capability == name] for each in things]
             things = [own for each in lists for own in walk.pick(each, index)]
         elif isinstance(first, Relation) and word != "RELATIONSHIP":
-            things = [end for each in things if (end := _end(each, word))]  # type: ignore[arg-type]
+            things = [end for each in things if (end := _end(each, word))]
         elif type(first) is Thing:
             return Reached([], [])
         else:
@@ -160,19 +169,21 @@ def _nearest(things: list[Any], here: Thing | None) -> tuple[list[Any], str]:
     """Of a template's instances, the one that `here` is, stands on, or is related to."""
     if len(things) < 2:
         return things, ""
-    ends = [here.source, here.target] if isinstance(here, Relation) else [here]
-    chain = [own for end in ends if isinstance(end, Instance) for own in (end, *end.hosts())]
-    related = [own.target for each in chain for own in each.out if own.target]
-    beside = [own.source for each in chain[-1:] for own in each.into if own.link.is_hosting]
-    below = [host for own in related for host in own.hosts()]
     node = things[0].node
-    for near in (chain, related, beside, below):
+    for near in _circles(here):
         if found := list(dict.fromkeys(own for own in near if own.node is node)):
             things = found
             break
-    return things[:1], f"There are {len(things)} to read from, and {things[0]} is used." * (
-        len(things) > 1
-    )
+    return things[:1], _doubt(things)
+
+
+def _circles(here: Thing | None) -> Iterator[list[Instance]]:
+    ends = [here.source, here.target] if isinstance(here, Relation) else [here]
+    chain = [own for end in ends if isinstance(end, Instance) for own in (end, *end.hosts())]
+    yield chain
+    yield (related := [own.target for each in chain for own in each.out if own.target])
+    yield [own.source for each in chain[-1:] for own in each.into if own.link.is_hosting]
+    yield [host for own in related for host in own.hosts()]
 
 
 def _inside(instance: Instance, rest: list[Any], section: str) -> Reached:
@@ -198,9 +209,7 @@ def _inside(instance: Instance, rest: list[Any], section: str) -> Reached:
         if not relations or relations[0].target is None:
             return Reached([], [])
         target = relations[0].target
-        doubt = f"There are {len(relations)} to read from, and {target} is used." * (
-            len(relations) > 1
-        )
+        doubt = _doubt([each.target for each in relations])
         places = [facet(target, relations[0].capability), target, relations[0]]
         place = next((each for each in places if each and has(each, rest[1], section)), None)
         reached = Reached([place], rest[1:]) if place else _inside(target, rest[1:], section)

@@ -62,10 +62,7 @@ class Query:
         return _dig(self.ev.input(name), self.ev.inputs[name], name, rest)
 
     def _reach(self, arguments: list[Any], section: str) -> Reached:
-        if self.module.major == 1:
-            reached = paths.follow_old(self.ev, arguments, self.here, section)
-        else:
-            reached = paths.follow(self.ev, arguments, self.here)
+        reached = paths.reach(self.ev, self.module, arguments, self.here, section)
         if reached.doubt:
             advice = " Give an index, or ALL." * (self.module.major == 2)
             self.ev.found(self.module).add(codes.AMBIGUOUS, self.node, reached.doubt + advice)
@@ -74,11 +71,18 @@ class Query:
         return reached
 
     def _get_property(self, arguments: list[Any], section: str = "properties") -> Any:
+        # Every instance may ask for all of another node's, and each gets the same list.
+        is_common = arguments[1] == "ALL" and not {"SELF", "RELATIONSHIP"} & {*arguments}
+        question = section, *arguments
+        if is_common and question in self.ev.lists:
+            return self.ev.lists[question]
         things, rest, many, _ = self._reach(arguments, section)
         values = [self._read(own, rest, section) for own in things]
-        if many and self.ev.expanded:
-            return values
-        return values[0] if values and not many else UNKNOWN
+        if not (many and self.ev.expanded):
+            return values[0] if values and not many else UNKNOWN
+        if is_common:
+            self.ev.lists[question] = values
+        return values
 
     def _get_attribute(self, arguments: list[Any]) -> Any:
         return self._get_property(arguments, "attributes")

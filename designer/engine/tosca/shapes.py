@@ -30,12 +30,14 @@ class _Walk:
     def remembered(
         self, shape: str, node: Node, key: Node, name: str
     ) -> tuple[list[Finding], list[Reference]]:
-        memo, question = node.part.memo, (_Walk, node, self.major)
-        if question not in memo:
+        # By place: keyword variables make new nodes at every check, which must not pile up here.
+        memo, question = node.part.memo, (_Walk, node.start, node.end, shape, self.major)
+        known = memo.get(question)
+        if known is None or known[0] is not node:
             own = _Walk(self.major)
             own.check(shape, node, key, name)
-            memo[question] = own.found.items, own.references
-        return memo[question]  # type: ignore[no-any-return]
+            known = memo[question] = node, own.found.items, own.references
+        return known[1], known[2]
 
     def wrong(self, node: Node, key: Node, name: str, noun: str) -> None:
         place = node if isinstance(node, Scalar) and node.end > node.start else key

@@ -34,6 +34,18 @@ def is_known(value: Any) -> bool:
     return all(map(is_known, value)) if isinstance(value, list) else type(value) is not Deferred
 
 
+def dig(value: Any, *steps: Any) -> Any:
+    """What is deferred stays so. None if there is no such entry."""
+    for step in steps:
+        if type(value) is Deferred:
+            value = Deferred("index", value, step)
+        elif isinstance(value, list) and type(step) is int and 0 <= step < len(value):
+            value = value[step]
+        else:
+            value = value.get(str(step)) if isinstance(value, dict) else None
+    return value
+
+
 class Thing:
     __slots__ = ("entity",)
 
@@ -78,7 +90,7 @@ class Relation(Thing):
         self.capability, self.index = capability, index
 
     def __repr__(self) -> str:
-        return f"{self.source}.{self.link.name}:{self.target}"
+        return f"{self.source}.{self.link.label}:{self.target}"
 
     def make(self) -> None:
         self.source.out.append(self)
@@ -103,3 +115,11 @@ class Facet(Thing):
 def facet(owner: Instance | None, name: Any) -> Facet | None:
     entity = owner.node.capability(name) if owner and isinstance(name, str) else None
     return Facet(owner, entity) if owner and entity else None
+
+
+def owner_of(thing: Thing) -> Instance | None:
+    if isinstance(thing, Facet):
+        return thing.owner
+    if isinstance(thing, Relation):
+        return thing.source
+    return thing if isinstance(thing, Instance) else None

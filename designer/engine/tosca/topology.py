@@ -69,6 +69,7 @@ class Topology:
 
     def _links(self, node: NodeTemplate) -> list[Link]:
         rules, links = node.type.requirements if node.type else {}, []
+        seen: dict[tuple[str, NodeTemplate | None], int] = {}
         for position, (name, key, body, _) in enumerate(named(child(node.body, "requirements"))):
             rule = rules.get(name, _UNDEFINED)
             link = Link(node, name, key, body, rule, self._relationship(name, key, body, rule))
@@ -80,20 +81,14 @@ class Topology:
             link.named = link.target is not None
             if word and not link.named:
                 link.node_type = self.module.find("node_type", word)
+            link.repeat = seen.get(same := (name, link.target), 0)
+            seen[same] = link.repeat + 1
             links.append(link)
         assigned = {link.name for link in links}
         for name, rule in rules.items():
             if rule.low and name not in assigned and not node.selected:
-                links.append(
-                    Link(
-                        node,
-                        name,
-                        node.key,
-                        None,
-                        rule,
-                        self._relationship(name, node.key, None, rule),
-                    )
-                )
+                relationship = self._relationship(name, node.key, None, rule)
+                links.append(Link(node, name, node.key, None, rule, relationship))
         return links
 
     def _relationship(self, name: str, key: Node, body: Node | None, rule: Requirement) -> Entity:

@@ -22,7 +22,7 @@ class Type:
         self.kind = kind
         self.module = module
         self.name, self.key, self.body, _ = pair
-        self._offers: dict[Any, list[str]] = {}
+        self._allowed: dict[tuple[str, str], list[Type] | None] = {}
 
     def __repr__(self) -> str:
         return self.name
@@ -40,7 +40,7 @@ class Type:
     @cached_property
     def parent(self) -> Type | None:
         above: Type | None = self
-        for _ in range(DEEPEST):
+        for _ in range(DEEPEST + 1):
             above = above.written_parent if above else None
             if above is None:
                 return self.written_parent
@@ -79,10 +79,8 @@ class Type:
 
     @cached_property
     def attributes(self) -> Schemas:
-        inherited, node = (
-            self.parent.attributes if self.parent else {},
-            child(self.body, "attributes"),
-        )
+        inherited = self.parent.attributes if self.parent else {}
+        node = child(self.body, "attributes")
         return schemas.refine_all(inherited, self.module, node, "attribute")
 
     @cached_property
@@ -122,12 +120,12 @@ class Type:
     def allowed(self, old_key: str, new_key: str, *kinds: str) -> list[Type] | None:
         """A list of types such as `members`, or None if it takes any."""
         key = old_key, new_key
-        if key not in self._offers:
+        if key not in self._allowed:
             inherited = self.parent.allowed(old_key, new_key, *kinds) if self.parent else None
             node = child(self.body, new_key if self.module.major == 2 else old_key)
             wanted = [f"{own}_type" for own in kinds]
-            self._offers[key] = definitions.narrowed(inherited, self.module, node, *wanted)  # type: ignore[assignment]
-        return self._offers[key]  # type: ignore[return-value]
+            self._allowed[key] = definitions.narrowed(inherited, self.module, node, *wanted)
+        return self._allowed[key]
 
     def offered(self, wanted: Type | None = None) -> list[str]:
         """The names of its capabilities that are of a type."""
@@ -190,6 +188,9 @@ PRIMITIVES = {
     1: {name: _ALL[name] for name in (*_SHARED, "null", "range", "any", *measures.UNITS)},
     2: {name: _ALL[name] for name in (*_SHARED, "nil", "bytes", "scalar")},
 }
+
+
+INTEGER = schemas.of_type(_ALL["integer"])
 
 
 def data_type(module: Module, name: str | None) -> Type | None:

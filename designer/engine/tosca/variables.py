@@ -32,8 +32,9 @@ SECTIONS = {
     "use_set": "The set that is shown and deployed. With none, the defaults are.",
     "input_values": "Values for the template's inputs.",
 }
+MOST_SETS = 20
 # TOSCA's functions are in lower case, so no variable can be taken for one.
-_NAME = re.compile(r"[A-Z][A-Z0-9_]*")
+NAME = re.compile(r"[A-Z][A-Z0-9_]*")
 
 
 class Variable(NamedTuple):
@@ -74,6 +75,10 @@ class Settings:
                 found.add(common.STRUCTURE, key, f"{name} must be a map of names.")
         self.defaults |= _values(child(root, "keyword_variables"), found)
         for name, pair in entries(child(root, "variable_sets")).items():
+            if name not in self.sets and len(self.sets) == MOST_SETS:
+                message = f"There can be at most {MOST_SETS} sets, as each is checked in full."
+                found.add(codes.VARIABLE, pair.key, message)
+                break
             self.sets[name] = self.sets.get(name, {}) | _values(pair.value, found)
         self.chosen = string(child(root, "use_set")) or self.chosen
         self.inputs |= {n: (source, own) for n, own in entries(child(root, "input_values")).items()}
@@ -101,7 +106,7 @@ class Settings:
 def _values(node: Node | None, found: Findings) -> dict[str, Variable]:
     values = {}
     for name, key, value, _ in entries(node).values():
-        if not _NAME.fullmatch(name):
+        if not NAME.fullmatch(name):
             found.add(codes.VARIABLE, key, "A variable's name is in capitals, digits and _.")
         elif not isinstance(value, Scalar) or value.value is None:
             found.add(codes.VARIABLE, key, f"{name} needs one value: a word, a text or a number.")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from designer.engine.source.documents import is_tosca
+from designer.engine.source.tree import Node, child
 
 NEWEST = "tosca_2_0"
 VERSIONS = {f"tosca_simple_yaml_1_{minor}": (1, minor) for minor in range(4)} | {NEWEST: (2, 0)}
@@ -27,6 +28,11 @@ def is_template(text: str) -> bool:
     if is_tosca(text):
         return True
     return "heat_template_version" not in text and _SECTION.search(text) is not None
+
+
+def service_in(root: Node | None) -> Node | None:
+    """Without reading the file's version."""
+    return child(root, "service_template") or child(root, "topology_template")
 
 
 def is_settings(text: str) -> bool:

@@ -3,9 +3,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.placement import planted
-from designer.engine.placement import conflicts, contradictions
+from designer.engine.placement import conflicts, contradictions, inventory
 from designer.engine.placement.problem import LEVELS, Host, Policy, Problem, Server, Size
 from designer.engine.placement.search import solve
+from designer.engine.source.files import File
+from designer.engine.source.limits import InputError
 from tests.support.placement import breaches, cost, least_cost
 
 
@@ -69,3 +71,21 @@ def test_one_policy_is_blamed_among_many_hosts_and_servers():
     (found,) = conflicts.explain(solve(Problem(servers, policies, hosts)).core)
     assert found.resource == "four"
     assert "takes 4 zones, and there are 3" in found.message
+
+
+def test_numbers_beyond_the_solver_still_give_an_answer():
+    hosts = [Host(f"h{n}", "z", "", Size(9, 9, 9)) for n in range(2)]
+    policies = [
+        Policy("loose", "apart", "host", ("a", "b"), 10**30),
+        Policy("wide", "spread", "host", ("a", "b"), 10**30, weight=10**30),
+    ]
+    found = solve(Problem([Server("a"), Server("b")], policies, hosts))
+    assert (found.verdict, set(found.placement.values())) == ("best", set(hosts))
+
+
+def test_an_inventory_keeps_names_as_they_are_written():
+    text = "hosts: [{name: 0010, zone: no, rack: 1.10, vcpus: 1, ram_mb: 1, disk_gb: 1}]"
+    (host,) = inventory.read("i.yaml", File(text.encode())).hosts
+    assert host[:3] == ("0010", "no", "1.10")
+    with pytest.raises(InputError, match="cannot hold a colon"):
+        inventory.read("i.yaml", File(text.replace("no,", "'a:b',").encode()))

@@ -7,7 +7,7 @@ from designer.engine.merging import Merge, Tree
 from designer.engine.source.editor import NeedsConfirmationError, Workspace
 from designer.engine.tosca.check import check
 from tests.support.designs import as_files, edited, environments, example, meaning
-from tests.support.tosca import checked, design, problems
+from tests.support.tosca import built, checked, design, problems
 from tests.support.tosca_trials import exercise
 
 BASE = design("""
@@ -188,3 +188,28 @@ def test_a_merge_carries_an_edit_through_a_rename():
 @given(st.sampled_from(["tosca-shop", "tosca-cluster"]), st.randoms(use_true_random=True))
 def test_operations_on_our_examples(name, random):
     exercise(*example(name), random)
+
+
+def test_a_copy_keeps_the_requirements_that_it_inherits():
+    vm, part = {"type": "Compute"}, {"type": "SoftwareComponent", "requirements": [{"host": "vm"}]}
+    files = built({"vm": vm, "first": part, "second": {"copy": "first"}})
+
+    def needs_after(**operation):
+        after = checked(edited(files, {"source": "second"} | operation))
+        assert after.errors == []
+        return [
+            (own.name, own.target.name) for own in after.service.nodes["second"].links if own.named
+        ]
+
+    assert needs_after(op="connect", target="first", way="dependency") == [
+        ("host", "vm"),
+        ("dependency", "first"),
+    ]
+    assert needs_after(op="disconnect", target="vm") == []
+
+
+def test_the_name_of_a_type_has_a_form_like_any_other_value():
+    files = built({"vm": {"type": "Compute"}})
+    dialect, context = dialects.editing(Workspace(files), "main.yaml", [], "main.yaml")
+    form = dialect.form(context, ["service_template", "node_templates", "vm", "type"], None)
+    assert (form.entity, form.value) == ("", "Compute")

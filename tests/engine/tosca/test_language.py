@@ -4,11 +4,14 @@ import re
 import pytest
 import yaml
 
+from designer.engine import dialects
+from designer.engine.source.limits import InputError
 from designer.engine.tosca import exporting
 from designer.engine.tosca.check import check
 from designer.engine.tosca.edits.add import modelling_profile
+from designer.engine.tosca.running import packing
 from tests.support.designs import as_files, environments, example, meaning
-from tests.support.tosca import checked, design, problems, service, tosca
+from tests.support.tosca import built, checked, creating, design, problems, service, tosca
 
 # A line that ends in `# rule` must get that error, or with `?` that warning. No other may get any.
 CASES = {
@@ -242,6 +245,13 @@ def test_our_examples_are_clean_however_they_are_saved(name, spelling):
         ("{$union: [[1, 2], [2, 3]]}", [1, 2, 3]),
         ("{$xor: [true, {$has_key: [{a: 1}, b]}]}", True),
         ("{$sum: [$get_property: [disk, size], 500 MB]}", "1.5 GB"),
+        ("{$sum: [{$product: [$get_property: [disk, size], 0]}, 0.1 GB, 0.2 GB]}", "0.3 GB"),
+        ("{$has_prefix: [[1, 2, 3], [1, 2]]}", True),
+        ("{$has_suffix: [[1, 2, 3], [1, 2]]}", False),
+        ("{$contains: [[0, 1, 2], [1, 2]]}", True),
+        ("{$contains: [[[0, 1, 2, 3]], [1, 2]]}", False),
+        ("{$has_all_entries: [[1, a, 2.0], [a, 2]]}", True),
+        ("{$has_any_entry: [[1, 0], [true, '1']]}", False),
         ("$$word", "$word"),
     ],
 )
@@ -278,3 +288,86 @@ def test_a_capability_that_is_no_name_is_one_error(odd):
         f"node_types: {{N: {{requirements: [r: {{capability: {odd}, relationship: DependsOn}}]}}}}"
     )
     assert problems(text) == [("error", "structure", 3)]
+
+
+@pytest.mark.parametrize(("low", "rules"), [(1, []), (9, ["tosca-constraint"] * 2)])
+def test_two_properties_can_be_validated_against_each_other(low, rules):
+    def bound(test, other):
+        return {
+            "type": "integer",
+            "validation": {test: ["$value", {"$get_property": ["SELF", other]}]},
+        }
+
+    kind = {
+        "properties": {"low": bound("$less_than", "high"), "high": bound("$greater_than", "low")}
+    }
+    files = built(
+        {"n": {"type": "N", "properties": {"low": low, "high": 5}}}, top={"node_types": {"N": kind}}
+    )
+    assert [own.rule for own in checked(files).diagnostics] == rules
+
+
+def test_a_plain_export_keeps_digits_and_types():
+    text = """
+        node_types:
+          N: {properties: {share: {type: float}, release: {type: version}}}
+        policy_types:
+          hotplate.policies.Defaults: {properties: {values: {type: map}}}
+        topology_template:
+          node_templates:
+            n: {type: N, properties: {share: $SHARE}}
+          policies:
+            - p:
+                type: hotplate.policies.Defaults
+                targets: [n]
+                properties: {values: {release: 1.10}}
+    """
+    files = design(text, {"settings.yaml": "keyword_variables: {SHARE: 2.50}"})
+    plain = exporting.plain_files(files, "main.yaml", ["settings.yaml"])
+    assert checked(plain).errors == []
+    node = meaning(plain["main.yaml"])["topology_template"]["node_templates"]["n"]
+    assert node["properties"] == {"share": 2.5, "release": "1.10"}
+
+
+def test_an_empty_value_is_no_value():
+    def count(**more):
+        nodes = {"vm": {"type": "Compute", "count": {"$get_input": "n"}}}
+        return len(service(built(nodes, inputs={"n": {"type": "integer", **more}}), n="").world.all)
+
+    assert count(default=3) == 3
+    with pytest.raises(InputError, match="n: This needs a value"):
+        count()
+
+
+def test_the_order_of_inputs_is_no_change_and_a_digit_is_one():
+    def changes(*inputs):
+        sides = [
+            checked(built({"vm": {"type": "Compute", "interfaces": creating(**own)}}))
+            for own in inputs
+        ]
+        return dialects.compare(*sides).changes
+
+    assert changes({"a": 1, "b": {"x": 1, "y": 2}}, {"b": {"y": 2, "x": 1}, "a": 1}) == []
+    old = built({"vm": {"type": "Compute", "interfaces": creating(version=1.1)}})
+    new = old | as_files({"main.yaml": old["main.yaml"].text.replace("1.1", "1.10")})
+    (change,) = dialects.compare(checked(old), checked(new)).changes
+    assert (change.impact, change.fields[0][1:3]) == ("replace", ("1.1", "1.10"))
+
+
+def test_two_assignments_to_one_target_have_their_own_steps():
+    way = {"type": "DependsOn", "interfaces": {"Configure": {"operations": {"add_target": "s.sh"}}}}
+    twice = [{"dependency": {"node": "a", "relationship": way}}] * 2
+    own = service(
+        built({"a": {"type": "Compute"}, "b": {"type": "Compute", "requirements": twice}})
+    )
+    assert len({step.id for step in own.deploy.steps if step.name == "add_target"}) == 2
+
+
+def test_inputs_that_would_share_a_variable_are_refused_over_ssh():
+    own = service(
+        built({"vm": {"type": "Compute", "interfaces": creating(**{"a-b": 1, "a.b": 2})}})
+    )
+    packing.check(own)
+    assert [each.message for each in own.world.errors()] == [
+        "The inputs a-b and a.b would both be the variable a_b."
+    ]

@@ -10,7 +10,7 @@ from designer.engine.source import spans
 from designer.engine.source.files import Splice
 from designer.engine.source.indentation import KEY, path_before, typed_before
 from designer.engine.source.tree import Node, child, entries, path_at
-from designer.engine.tosca import fitting
+from designer.engine.tosca import wording
 from designer.engine.tosca.assist.slots import Slot, Slots
 from designer.engine.tosca.edits import mentions
 from designer.engine.tosca.edits.context import SHORT_KEYS, Context
@@ -84,7 +84,7 @@ def _in_call(context: Context, lead: str) -> list[str] | None:
 def _values(context: Context, slot: Slot) -> list[Completion]:
     topology, shape = context.analysis.service, slot.shape.strip("[]")
     if slot.schema:
-        listed = fitting.tests_of(slot.schema)[0] or ["true", "false"] * (
+        listed = wording.tests_of(slot.schema)[0] or ["true", "false"] * (
             slot.schema.base == "boolean"
         )
         return [Completion(str(own)) for own in listed]
@@ -137,7 +137,7 @@ def hint(context: Context, offset: int) -> Hint | None:
     if (schema := slot.schema) and schema.type:
         said = [
             schema.type.name,
-            *fitting.tests_of(schema)[1],
+            *wording.tests_of(schema)[1],
             *["required"] * (schema.required and not schema.default),
         ]
         return Hint(pair.name, f"{slot.help} ({'; '.join(said)})".strip())

@@ -144,19 +144,13 @@ def about(analysis: Analysis, lens: str, name: str) -> FormField:
     elif lens == "instances" and (
         found := [own for own in analysis.by_default.world.all if str(own) == name]
     ):
-        rows, form.entity, form.links = (
-            _of_instance(analysis, found[0]),
-            "instance",
-            [_to("An instance of", found[0].node)],
-        )
+        rows, form.entity = _of_instance(analysis, found[0]), "instance"
+        form.links = [_to("An instance of", found[0].node)]
     elif lens in ("deploy", "undeploy") and (
         steps := [own for own in getattr(analysis.by_default, lens).steps if own.id == name]
     ):
-        rows, form.entity, form.links = (
-            _of_step(steps[0]),
-            "step",
-            [_to("A step of", steps[0].instance.node)],
-        )
+        rows, form.entity = _of_step(steps[0]), "step"
+        form.links = [_to("A step of", steps[0].instance.node)]
     else:
         raise InputError(f"There is no {name} any more.")
     form.children = [

@@ -20,17 +20,17 @@ from designer.engine.source.tree import (
     path_at,
     plain,
 )
-from designer.engine.tosca import fitting, grammar
+from designer.engine.tosca import fitting, grammar, wording
 from designer.engine.tosca.assist import facts
 from designer.engine.tosca.assist.slots import Slot, Slots
 from designer.engine.tosca.check import Analysis
-from designer.engine.tosca.edits import connect
+from designer.engine.tosca.edits import arranging
 from designer.engine.tosca.edits.context import SHORT_KEYS, Context
 from designer.engine.tosca.entities import Entity, NodeTemplate
-from designer.engine.tosca.evaluator import call_of
+from designer.engine.tosca.functions import call_of
 from designer.engine.tosca.rules import names
 from designer.engine.tosca.running.inputs import as_text
-from designer.engine.tosca.variables import Replaced
+from designer.engine.tosca.variables import SECTIONS, Replaced
 
 ENTITIES = {
     "node": "resource",
@@ -43,31 +43,14 @@ ENTITIES = {
 }
 _MOST_FIELDS, _MOST_SHOWN = 1500, 60
 _USUAL = {
-    *(
-        "capabilities",
-        "host",
-        "num_cpus",
-        "mem_size",
-        "disk_size",
-        "cidr",
-        "size",
-        "port",
-        "count",
-        "interfaces",
-    ),
-    *(
-        "Standard",
-        "implementation",
-        "node",
-        "members",
-        "targets",
-        "derived_from",
-        "default",
-        "properties",
-        "value",
-    ),
-    *("keyword_variables", "variable_sets", "use_set", "input_values", "values", "type"),
+    *("capabilities", "host", "num_cpus", "mem_size", "disk_size", "cidr", "size", "port"),
+    *("count", "interfaces", "Standard", "implementation", "node", "members", "targets"),
+    *("derived_from", "default", "properties", "value", "values", *SECTIONS),
 }
+_BRIEF = ("implementation", "artifact", "import", "schema", "repository")
+"""Constructs that are shown as one line until they are written as a map."""
+_FLATTENED = {"capability": "properties", "assigned_interface": "operations"}
+"""Levels of the grammar that would only add indentation."""
 _KINDS = {
     "integer": "integer",
     "float": "number",
@@ -114,15 +97,13 @@ class Forms:
         form = self._build(slot, list(path))
         if path and (pair := entries(child(self.document.root, *path[:-1])).get(str(path[-1]))):
             form.line = self.document.line(pair.key)
-        form.entity = slot.shape if slot.shape.endswith("_type") else ENTITIES.get(slot.shape, "")
+        form.entity = _entity(slot.shape)
         if isinstance(own := slot.owner, Entity):
             form.help = own.type.help if own.type else ""
             form.links = facts.links_of(self.analysis, own)
         if isinstance(own, NodeTemplate):
-            form.actions = list(connect.choices(self.topology, own))
-        if slot.shape.endswith("_type") and (
-            kind := self.topology.module.own[slot.shape].get(form.name)
-        ):
+            form.actions = list(arranging.choices(self.topology, own))
+        if kind := self.topology.module.own.get(form.entity, {}).get(form.name):
             form.links = facts.relatives(self.analysis, kind)
         return form
 
@@ -131,13 +112,7 @@ class Forms:
             return _KINDS.get(slot.schema.base, "string")
         if slot.shape[0] in "[<{":
             return "map" if slot.shape[0] == "{" else "list"
-        is_brief = slot.shape in (
-            "implementation",
-            "artifact",
-            "import",
-            "schema",
-            "repository",
-        ) and not isinstance(slot.node, Map)
+        is_brief = slot.shape in _BRIEF and not isinstance(slot.node, Map)
         is_value = (
             slot.shape in grammar.DEFINITIONS
             and not is_null(slot.node)
@@ -162,15 +137,9 @@ class Forms:
     def _build(self, slot: Slot, path: list[str | int], depth: int = 0) -> FormField:
         self.room -= 1
         name, kind, node = str(path[-1]) if path else "", self._kind(slot), slot.node
-        form = FormField(
-            path, name, kind, "unset", slot.help, usual=name in _USUAL and name != "type"
-        )
-        form.label = (
-            ".".join(
-                str(own) for own in path[self.top :] if own not in ("properties", "operations")
-            )
-            or name
-        )
+        form = FormField(path, name, kind, "unset", slot.help, usual=name in _USUAL)
+        below = [str(own) for own in path[self.top :] if own not in ("properties", "operations")]
+        form.label = ".".join(below) or name
         if name == "host" and slot.shape == "capability":
             form.usual = self.is_machine
         form.usual &= name != "count" or len(path) == self.top + 1
@@ -202,38 +171,27 @@ class Forms:
         return form
 
     def _blank(self, slot: Slot) -> Any:
+        def first(kind: str) -> str:
+            return next(iter(self.topology.module.names(f"{kind}_type")), "")
+
         if slot.schema:
             return fitting.blank(slot.schema.entries)
-        inner, module = (
-            slot.shape[1:-1] if slot.shape[0] in "[<{" else slot.shape,
-            self.topology.module,
-        )
-        first = (
-            {
-                kind: next(iter(module.names(f"{kind}_type")), "")
-                for kind in ("capability", "relationship", "interface")
-            }
-            if "_definition" in inner or inner == "interface"
-            else {}
-        )
+        inner = slot.shape[1:-1] if slot.shape[0] in "[<{" else slot.shape
         if inner == "requirement_definition":
-            return {
-                f"needs_{len(items(slot.node)) + 1}": {
-                    key: first[key] for key in ("capability", "relationship")
-                }
-            }
-        if first:
-            return {"type": first[inner.removesuffix("_definition")]}
+            body = {key: first(key) for key in ("capability", "relationship")}
+            return {f"needs_{len(items(slot.node)) + 1}": body}
+        if inner in ("capability_definition", "relationship_definition", "interface"):
+            return {"type": first(inner.removesuffix("_definition"))}
         return _BLANKS.get(inner, "")
 
     def _describe(self, form: FormField, slot: Slot) -> None:
         if schema := slot.schema:
             needed = schema.required and not (schema.default or schema.fixed)
             form.required = needed and schema.at is not None and slot.section != "attributes"
-            form.choices, form.constraints = fitting.tests_of(schema)
+            form.choices, form.constraints = wording.tests_of(schema)
             form.fixed = schema.fixed is not None
             if schema.type and schema.type.units:
-                form.constraints.insert(0, fitting.noun(schema.type))
+                form.constraints.insert(0, wording.noun(schema.type))
             origin = (
                 slot.owner.origin(slot.section, form.name)
                 if isinstance(slot.owner, Entity) and slot.section
@@ -242,11 +200,8 @@ class Forms:
             if written := origin.written if origin and origin.by else schema.default:
                 form.default = as_text(plain(written.node))
             if origin and origin.by:
-                form.origin, form.required, form.usual = (
-                    f"From {origin.by}.",
-                    False,
-                    form.usual or "policy" in origin.by,
-                )
+                form.origin, form.required = f"From {origin.by}.", False
+                form.usual |= "policy" in origin.by
         elif slot.shape == "set":
             form.choices = list(self.analysis.settings.sets)
         elif slot.shape[0] == "@" or slot.shape == "target":
@@ -310,16 +265,16 @@ class Forms:
             if slot.shape[0] == "<" and len(named := entries(inner.node)) == 1:
                 inner, place = self.slots.below(inner, *named), [*place, *named]
             own = self._build(inner, place, depth)
-            # These levels of the grammar would only add indentation.
-            if (
-                step
-                == {"capability": "properties", "assigned_interface": "operations"}.get(slot.shape)
-                and own.children is not None
-            ):
+            if step == _FLATTENED.get(slot.shape) and own.children is not None:
                 found[:0] = own.children
             else:
                 found.append(own)
         return found
+
+
+def _entity(shape: str) -> str:
+    """The kind of entry, as operations call it. A shape with @ is only the name of one."""
+    return shape if shape.endswith("_type") and shape[0] != "@" else ENTITIES.get(shape, "")
 
 
 def _fits(kind: str, node: Node) -> bool:
@@ -335,15 +290,8 @@ def form_for(context: Context, path: Path, offset: int | None = None) -> FormFie
         return facts.about(context.analysis, str(path[0])[1:], str(path[-1]))
     if offset is not None:
         whole = path_at(document, offset)
-        shapes = ((n, context.shape(whole[:n])) for n in range(2, min(len(whole), 4) + 1))
-        path = next(
-            (
-                whole[:n]
-                for n, own in shapes
-                if own in ENTITIES or (own.endswith("_type") and own[0] != "@")
-            ),
-            [],
-        )
+        above = (whole[:n] for n in range(2, min(len(whole), 4) + 1))
+        path = next((own for own in above if _entity(context.shape(own))), [])
     if path and child(document.root, *path) is None:
         raise InputError(f"{context.file} has no {'.'.join(map(str, path))}.")
     return Forms(context.analysis, context.file).at(path)

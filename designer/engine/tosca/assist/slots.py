@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from typing import Any, NamedTuple
 
-from designer.engine.source.tree import Node, Path, child
+from designer.engine.source.tree import Node, Path, child, string
 from designer.engine.tosca import grammar, variables
 from designer.engine.tosca.check import Analysis
 from designer.engine.tosca.entities import Entity, NodeTemplate
 from designer.engine.tosca.interfaces import Interface, Operation
 from designer.engine.tosca.schemas import Schema, of_type
-from designer.engine.tosca.types import PRIMITIVES, data_type
-
-_INTEGER = of_type(PRIMITIVES[2]["integer"])
+from designer.engine.tosca.types import INTEGER, data_type
 
 
 class Slot(NamedTuple):
@@ -109,7 +107,7 @@ class Slots:
         if slot.shape == "node_filter":
             return slot._replace(owner=None)
         if name in ("count", "instance_count") and slot.shape == "value":
-            return slot._replace(schema=_INTEGER)
+            return slot._replace(schema=INTEGER)
         if name in ("default", "value") and parent.shape in (*grammar.DEFINITIONS, "input"):
             return slot._replace(schema=self._declared(parent.node))
         if (
@@ -139,7 +137,7 @@ class Slots:
         return slot
 
     def _declared(self, definition: Node | None) -> Schema | None:
-        kind = data_type(self.topology.module, getattr(child(definition, "type"), "value", None))
+        kind = data_type(self.topology.module, string(child(definition, "type")))
         return of_type(kind) if kind else None
 
     def _in_settings(self, parent: Slot, name: str, node: Node | None) -> Slot:

@@ -10,7 +10,7 @@ from designer.engine.model.words import snake
 from designer.engine.source import bundle
 from designer.engine.source.files import Splice
 from designer.engine.source.limits import InputError
-from designer.engine.tosca import loading, versions
+from designer.engine.tosca import loading, variables, versions
 from designer.engine.tosca.edits.context import Context
 
 MODELLING = "hotplate-modelling.yaml"
@@ -127,6 +127,6 @@ def _add_variable(context: Context, name: str) -> None:
     if not context.environments:
         context.environments = [_create(context, SETTINGS, "keyword_variables: {}\n")]
     editor = context.workspace.edit(context.environments[0])
-    if editor.node("keyword_variables", name) or not re.fullmatch(r"[A-Z][A-Z0-9_]*", name):
+    if editor.node("keyword_variables", name) or not variables.NAME.fullmatch(name):
         raise InputError("Choose a new name in capitals, such as NODE_TYPE.")
     editor.set(["keyword_variables", name], "")

@@ -8,7 +8,7 @@ from designer.engine.source.editor import Workspace
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import child, entries, path_at
-from designer.engine.tosca.edits import mentions, naming
+from designer.engine.tosca.edits import mentions
 from designer.engine.tosca.edits.context import Context
 
 _SCRATCH = "clipboard.yaml"
@@ -58,10 +58,7 @@ def paste(context: Context, text: str) -> None:
     )
     if scratch.module.major != here.module.major or not scratch.topology.nodes:
         raise InputError("The clipboard holds no nodes in this version of TOSCA.")
-    for name in [own for own in scratch.topology.nodes if own in here.nodes or own in here.groups]:
-        naming.rename(
-            scratch, name, unique(name, {*here.nodes, *here.groups, *scratch.topology.nodes})
-        )
+    _rename_apart(scratch, {*here.nodes, *here.groups})
     for section, present in (("inputs", here.inputs), ("node_templates", here.nodes)):
         pairs = entries(scratch.editor.node(*scratch.path(section)))
         new = {
@@ -75,3 +72,16 @@ def paste(context: Context, text: str) -> None:
         elif new:
             context.put(path, new)
     context.select = list(scratch.topology.nodes)
+
+
+def _rename_apart(scratch: Context, present: set[str]) -> None:
+    """In one step, since each step is followed by a check of the whole clipboard."""
+    pairs, fresh = scratch.topology.section("node_templates"), {}
+    taken = present | pairs.keys()
+    for name in (own for own in pairs if own in present):
+        fresh[name] = unique(name, taken)
+        taken.add(fresh[name])
+    uses = [
+        (own, fresh[own.value]) for own in mentions.of(scratch.analysis, "resource", set(fresh))
+    ]
+    scratch.editor.rewrite([*((pairs[old].key, new) for old, new in fresh.items()), *uses])

@@ -8,7 +8,7 @@ from typing import Any
 from designer.engine.source.tree import Node, Scalar, Seq, child, entries, items, string, walk
 from designer.engine.tosca.check import Analysis
 from designer.engine.tosca.definitions import named
-from designer.engine.tosca.evaluator import call_of
+from designer.engine.tosca.functions import call_of
 from designer.engine.tosca.modules import Module
 from designer.engine.tosca.rules import names, workflows
 from designer.engine.tosca.variables import Replaced

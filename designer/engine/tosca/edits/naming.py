@@ -95,29 +95,18 @@ def delete(context: Context, names: list[str], kind: str = "resource") -> None:
     users = [own for own in places if tuple(own[: len(doomed[0])]) not in gone]
     whole = {tuple(part) for own in users if (part := _removable(own))}
     if needed := [own for own in users if own[-2:-1] not in (["members"], ["targets"])]:
-        who = listing(
-            dict.fromkeys(
-                str(own[2] if len(own) > 2 and own[0] == context.module.topology_key else own[1])
-                for own in needed
-            ),
-            "and",
-            20,
-        )
-        effect = (
-            "Those requirements go too."
-            if all(map(_removable, users))
-            else "They will need mending."
-        )
+        who = listing(dict.fromkeys(_owner(own) for own in needed), "and", 20)
+        are_removable = all(map(_removable, users))
+        effect = "Those requirements go too." if are_removable else "They will need mending."
         context.workspace.confirm(f"{listing(names, 'and', 5)} is used by {who}. {effect}")
-    # From the back, so that positions in lists stay true.
-    for path in sorted(
-        {*whole, *(gone if kind != "resource" else ())},
-        key=lambda own: [(str(type(s)), s) for s in own],
-        reverse=True,
-    ):
-        context.drop(path)
-    if kind == "resource":
-        context.editor.remove(doomed[0][:-1], set(names))
+    context.drop(*whole, *gone)
+
+
+def _owner(path: list[str | int]) -> str:
+    """The name of the entry that holds a place."""
+    in_service = bool(path) and str(path[0]).endswith("_template")
+    names = [step for step in path[in_service:] if isinstance(step, str)]
+    return names[:2][-1] if names else "the file"
 
 
 def _removable(path: list[str | int]) -> list[str | int]:

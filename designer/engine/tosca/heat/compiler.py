@@ -15,7 +15,7 @@ from designer.engine.tosca.heat import machines, networks
 from designer.engine.tosca.heat.output import Json, Output
 from designer.engine.tosca.heat.software import Software
 from designer.engine.tosca.running.service import Service
-from designer.engine.tosca.running.world import deferred_in
+from designer.engine.tosca.running.world import attributes_in
 from designer.engine.tosca.things import Instance, Thing
 
 NAME = "heat-template.yaml"
@@ -43,14 +43,17 @@ def compile_to_hot(
 ) -> Compiled:
     out, world = Output(service, settings, cloud), service.world
     service.check()
+    if world.is_cut or world.budget.is_spent:
+        return Compiled("", {}, {})
     instances = service.deploy.instances
-    for own in instances:  # nodes keep their names, whatever else wants them
+    # Nodes keep their names, whatever else wants them, such as another's second instance.
+    for own in sorted(instances, key=lambda own: own.index):
         out.name(own)
     values = [
         *(own for own, _ in service.outputs.values()),
         *(step.inputs for plan in (service.deploy, service.undeploy) for step in plan.steps),
     ]
-    read = {own.arguments for own in deferred_in(values) if own.function == "get_attribute"}
+    read = set(attributes_in(values))
     builders: list[tuple[Callable[[Instance], bool], Callable[[Output, Instance], list[str]]]] = [
         (networks.is_network, networks.network),
         (networks.is_port, networks.port),
@@ -62,6 +65,7 @@ def compile_to_hot(
         ),
         (lambda own: own.node.is_a("loadbalancer") and own.host is None, networks.balancer),
     ]
+    networks.reserve(out, filter(networks.is_network, instances))
     for fits, build in builders:
         for own in [each for each in instances if each not in out.ready and fits(each)]:
             out.ready[own] = build(out, own)
@@ -86,7 +90,7 @@ def _text(out: Output) -> str:
     for name, body in out.resources.items():
         place = out.owners[name]
         resources[name] = {"type": body["type"]} | {
-            key: own if key == "depends_on" else {k: out.express(v, place) for k, v in own.items()}
+            key: list(own) if key == "depends_on" else out.express(own, place)
             for key in ("depends_on", "properties", "metadata")
             if (own := body.get(key))
         }

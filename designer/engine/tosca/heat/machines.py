@@ -2,26 +2,32 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
+from designer.engine.model.words import snake
 from designer.engine.source.tree import child, entries
 from designer.engine.tosca.entities import Collection
 from designer.engine.tosca.heat import networks, sizing
-from designer.engine.tosca.heat.output import Output, attribute, ref
-from designer.engine.tosca.running.counts import dig, is_attachment
+from designer.engine.tosca.heat.output import Output, attribute, is_built_as, ref
+from designer.engine.tosca.running.counts import is_attachment
 from designer.engine.tosca.running.world import machine_of
 from designer.engine.tosca.things import Instance, Relation, Thing, facet
 
-_MOUNT = """\
-#!/bin/sh
+_MOUNT = r"""#!/bin/sh
 set -eu
 disk=/dev/disk/by-id/virtio-$(printf %.20s "$volume")
 blkid "$disk" >/dev/null || mkfs.ext4 -q "$disk"
+case $location in /*) ;; *) location=/$location ;; esac
 mkdir -p "$location"
-grep -qF "$disk " /etc/fstab || echo "$disk $location auto defaults,nofail 0 2" >>/etc/fstab
+# In fstab, white space and backslashes are written in octal.
+field=$(printf '%s\n' "$location" |
+  sed 's/\\/\\134/g; s/ /\\040/g; s/[[:blank:]]/\\011/g; $!s/$/\\012/' | tr -d '\n')
+grep -qF "$disk " /etc/fstab ||
+  printf '%s %s auto defaults,nofail 0 2\n' "$disk" "$field" >>/etc/fstab
 mountpoint -q "$location" || mount "$location"
 """
-_APART = ("anti", "apart", "spread", "separate")
+_APART = re.compile(r"(?<![a-z])(anti|apart|spread|separat)")
 _COUNTING = (
     *("scaling", "scalingaspects", "vduinitialdelta", "vduscalingaspectdeltas", "defaults"),
     *("instantiationlevels", "vduinstantiationlevels"),
@@ -30,22 +36,23 @@ _OF_VDUS = ("logical_node", "compute_requirements", "requested_additional_capabi
 
 
 def is_volume(instance: Instance) -> bool:
-    return instance.node.is_a("blockstorage") or instance.node.is_a("virtualblockstorage")
+    return is_built_as(instance, "blockstorage", "virtualblockstorage")
 
 
 def volume(out: Output, own: Instance) -> list[str]:
     if out.take(own, "volume_id"):
         return [out.add(own, "", "OS::Heat::None")]
-    size = out.known(own, "size") or dig(
-        out.known(own, "virtual_block_storage_data"), "size_of_storage"
-    )
-    image = dig(out.known(own, "sw_image_data"), "name")
+    size = out.known(own, "size") or out.known(own, "virtual_block_storage_data", "size_of_storage")
+    image = out.known(own, "sw_image_data", "name")
     if image and out.cloud and out.cloud.lacks("glance.image", image):
         image = out.setting("image") or image
-    name = out.add(
-        own, "", "OS::Cinder::Volume", size=max(1, sizing.in_units(size, "GiB")), image=image,
-        name=out.take(own, "name"), snapshot_id=out.take(own, "snapshot_id"),
-    )  # fmt: skip
+    properties = {
+        "size": max(1, sizing.in_units(size, "GiB")),
+        "image": image,
+        "name": out.take(own, "name"),
+        "snapshot_id": out.take(own, "snapshot_id"),
+    }
+    name = out.add(own, "", "OS::Cinder::Volume", **properties)
     out.attributes[own, "volume_id"] = ref(name)
     return [name]
 
@@ -58,12 +65,15 @@ def container(out: Output, own: Instance) -> list[str]:
 
 def server(out: Output, own: Instance, wants_address: bool) -> list[str]:
     ports, virtual = networks.ports_of(out, own), facet(own, "virtual_compute")
-    name = out.add(
-        own, "", "OS::Nova::Server", flavor=sizing.flavor(out, own), image=sizing.image(out, own),
-        key_name=out.take(own, "key_name") or out.setting("key_name"),
-        availability_zone=out.take(own, "availability_zone"), user_data=out.take(own, "user_data"),
-        networks=[{"port": ref(each)} for each in ports],
-    )  # fmt: skip
+    properties = {
+        "flavor": sizing.flavor(out, own),
+        "image": sizing.image(out, own),
+        "key_name": out.take(own, "key_name") or out.setting("key_name"),
+        "availability_zone": out.take(own, "availability_zone"),
+        "user_data": out.take(own, "user_data"),
+        "networks": [{"port": ref(each)} for each in ports],
+    }
+    name = out.add(own, "", "OS::Nova::Server", **properties)
     out.ready[own] = [name]
     out.attributes[own, "private_address"] = attribute(ports[0], "fixed_ips", 0, "ip_address")
     out.attributes[own, "public_address"] = networks.public_address(
@@ -79,7 +89,7 @@ def server(out: Output, own: Instance, wants_address: bool) -> list[str]:
     if notes:
         out.resources[name]["metadata"] = notes
     for relation in own.out:
-        if is_attachment(relation.link) and relation.target:
+        if is_attachment(relation.link) and relation.target and not relation.target.node.logical:
             out.ready[own] += _attach(out, relation, name)
     return out.ready[own]
 
@@ -90,18 +100,15 @@ def _attach(out: Output, relation: Relation, server_name: str) -> list[str]:
     if not is_volume(target):
         out.world.refuse(relation, f"Only a volume can be attached, and {target.node} is not one.")
         return []
-    shared = sum(is_attachment(own.link) for own in target.into) > 1
-    if shared:
+    if any(own is not relation and is_attachment(own.link) for own in target.into):
         message = (
             f"{target.node} is attached more than once, which needs a volume type that allows it."
         )
         out.world.refuse(relation, message, severity="warning")
-    id, location = (
-        out.take(target, "volume_id") or ref(out.name(target)),
-        out.take(relation, "location"),
-    )
+    id = out.take(target, "volume_id") or ref(out.name(target))
+    location = out.take(relation, "location")
     is_device = isinstance(location, str) and location.startswith("/dev/")
-    stem = out.name(target)
+    stem = out.name(target) + relation.link.label.removeprefix(relation.link.name)
     name = out.add(
         relation.source,
         f"{stem}_attachment",
@@ -112,22 +119,10 @@ def _attach(out: Output, relation: Relation, server_name: str) -> list[str]:
     )
     if not location or is_device:
         return [name]
-    config = out.shared_name("mount")
-    body = {
-        "group": "script",
-        "inputs": [{"name": "volume"}, {"name": "location"}],
-        "config": _MOUNT,
-    }
-    out.resources.setdefault(config, {"type": "OS::Heat::SoftwareConfig", "properties": body})
-    out.owners.setdefault(config, relation.source)
-    mount = deployment(
-        out,
-        relation.source,
-        f"{stem}_mount",
-        relation.source,
-        config,
-        {"volume": id, "location": location},
-    )
+    machine, values = relation.source, {"volume": id, "location": location}
+    script = {"group": "script", "inputs": [{"name": own} for own in values], "config": _MOUNT}
+    config = out.add_shared("mount", machine, "OS::Heat::SoftwareConfig", **script)
+    mount = deployment(out, machine, f"{stem}_mount", machine, config, values)
     out.depend(mount, [name])
     return [name, mount]
 
@@ -166,9 +161,7 @@ def policy(out: Output, own: Collection) -> None:
         return
     instances = (each for node in own.members for each in out.world.instances(node.name))
     machines = [
-        each
-        for each in dict.fromkeys(map(machine_of, instances))
-        if each and out.name(each) in out.resources
+        each for each in dict.fromkeys(map(machine_of, instances)) if each and out.is_server(each)
     ]
     if out.known(thing, "scope") not in (None, "nfvi_node"):
         out.refuse(
@@ -176,7 +169,7 @@ def policy(out: Output, own: Collection) -> None:
         )
     said = out.known(thing, "policy")
     if not said:
-        apart = any(word in f"{own.type} {own.name}".lower() for word in _APART)
+        apart = _APART.search(snake(f"{own.type} {own.name}"))
         said = "anti-affinity" if apart else "affinity"
         if own.type and own.type.module.built_in:
             message = (

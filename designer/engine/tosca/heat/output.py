@@ -3,14 +3,19 @@
 from __future__ import annotations
 
 import re
+import zlib
+from collections.abc import Iterable, Mapping
+from itertools import count
 from typing import Any
 
 from designer.engine.model.words import unique
 from designer.engine.source.tree import child, entries
+from designer.engine.tosca import codes
 from designer.engine.tosca.measures import Measured, Number, text_of
+from designer.engine.tosca.modules import Written
+from designer.engine.tosca.running.inputs import KINDS
 from designer.engine.tosca.running.service import Service
-from designer.engine.tosca.running.world import owner_of
-from designer.engine.tosca.things import Deferred, Facet, Instance, Thing
+from designer.engine.tosca.things import Deferred, Facet, Instance, Thing, dig, owner_of
 
 Json = dict[str, Any]
 SETTINGS = {
@@ -28,11 +33,20 @@ SETTINGS = {
 }
 
 
+def without_settings(values: Mapping[str, Any]) -> Json:
+    """Of a deployment's values, those of the template's own inputs."""
+    return {name: own for name, own in values.items() if name not in SETTINGS}
+
+
 class Hot:
     """A value that is already in HOT's terms."""
 
     def __init__(self, value: Any) -> None:
         self.value = value
+
+
+def is_built_as(instance: Instance, *words: str) -> bool:
+    return not instance.node.logical and any(map(instance.node.is_a, words))
 
 
 def ref(name: str) -> Hot:
@@ -45,12 +59,8 @@ def attribute(*path: Any) -> Hot:
 
 class Output:
     def __init__(self, service: Service, settings: dict[str, Any], cloud: Any) -> None:
-        self.service, self.world, self.settings, self.cloud = (
-            service,
-            service.world,
-            settings,
-            cloud,
-        )
+        self.service, self.world = service, service.world
+        self.settings, self.cloud = settings, cloud
         self.parameters: Json = {}
         self.inputs: dict[str, str] = {}
         """The input that each parameter takes its value from."""
@@ -60,19 +70,26 @@ class Output:
         """The resources that must be complete before an instance counts as created."""
         self.attributes: dict[tuple[Thing, str], Any] = {}
         self.shared_network: list[str] = []
+        self.blocks: set[int] = set()
+        """The /24 blocks that networks have, each as its address without the last byte."""
         self._names: dict[tuple[Any, ...], str] = {}
         self._taken: set[str] = set()
         self._read: set[tuple[Any, str]] = set()
 
     def name(self, thing: Any, suffix: str = "") -> str:
         """The first instance has no number, so that scaling up from one renames nothing."""
+        if isinstance(thing, Instance) and suffix:
+            return self.shared_name(f"{self.name(thing)}_{suffix}", (thing, suffix))
         number = f"_{thing.index}" if isinstance(thing, Instance) and thing.index else ""
         wanted = f"{thing.entity.name}{number}{'_' * bool(suffix)}{suffix}"
         return self.shared_name(wanted, (thing.entity, number, suffix))
 
     def shared_name(self, wanted: str, key: Any = None) -> str:
         if (wanted, key) not in self._names:
-            name = unique(re.sub(r"[^\w-]+", "_", wanted, flags=re.ASCII), self._taken)
+            name = re.sub(r"[^\w-]+", "_", wanted)
+            if name in self._taken:  # by what it stands for, so that no other node can shift it
+                name += f"_{zlib.crc32(f'{wanted}{key}'.encode()):08x}"
+            name = unique(name, self._taken)
             self._names[wanted, key] = name
             self._taken.add(name)
         return self._names[wanted, key]
@@ -83,10 +100,22 @@ class Output:
         self.resources[name], self.owners[name] = {"type": type, "properties": given}, owner
         return name
 
-    def depend(self, name: str, others: list[str]) -> None:
-        if others := [own for own in others if own != name]:
-            body = self.resources[name]
-            body["depends_on"] = list(dict.fromkeys([*body.get("depends_on", ()), *others]))
+    def add_shared(self, wanted: str, owner: Thing, type: str, **properties: Any) -> str:
+        """A resource that the service has once. The first to need it is its owner."""
+        name = self.shared_name(wanted)
+        if name not in self.resources:
+            self.resources[name], self.owners[name] = (
+                {"type": type, "properties": properties},
+                owner,
+            )
+        return name
+
+    def depend(self, name: str, others: Iterable[str]) -> None:
+        waits = self.resources[name].setdefault("depends_on", {})
+        waits.update((own, None) for own in others if own != name)
+
+    def is_server(self, instance: Instance) -> bool:
+        return self.resources.get(self.name(instance), {}).get("type") == "OS::Nova::Server"
 
     def take(self, thing: Thing | None, name: str) -> Any:
         if thing is None or (
@@ -97,14 +126,15 @@ class Output:
         self._read.add((thing.entity, name))
         return self.world.property(thing, name)
 
-    def known(self, thing: Thing | None, name: str) -> Any:
-        """For a value that decides what is built."""
-        value = self.take(thing, name)
-        if type(value) is Deferred and thing and self.world.final:
-            self.refuse(
-                thing, name, f"{name} must be known before anything runs, and cannot be hidden."
-            )
-        return None if type(value) is Deferred else value
+    def known(self, thing: Thing | None, name: str, *steps: str | int) -> Any:
+        """For a value, or a part of one, that decides what is built."""
+        value = dig(self.take(thing, name), *steps)
+        if thing is None or type(value) is not Deferred:
+            return value
+        pair = entries(child(thing.entity.body, "properties")).get(name)
+        place = Written(thing.entity.module, pair.key if pair else thing.entity.key)
+        self.world.undecided(codes.UNDEPLOYABLE, place, str(steps[-1]) if steps else name)
+        return None
 
     def refuse(self, thing: Thing, name: str, message: str) -> None:
         pair = entries(child(thing.entity.body, "properties")).get(name)
@@ -112,15 +142,14 @@ class Output:
 
     def rest(self, thing: Thing | None, *refused: str) -> Json:
         """What is set and was not used. It is kept as metadata, unless it asks for something."""
-        found = {}
-        for name in entries(child(thing.entity.body, "properties")) if thing else ():
-            assert thing
-            if (thing.entity, name) in self._read:
-                continue
+        if thing is None:
+            return {}
+        written = entries(child(thing.entity.body, "properties"))
+        unused = [name for name in written if (thing.entity, name) not in self._read]
+        for name in unused:
             if name in refused:
                 self.refuse(thing, name, f"OpenStack has no way to ask for {name}.")
-            found[name] = self.world.property(thing, name)
-        return found
+        return {name: self.world.property(thing, name) for name in unused}
 
     def setting(self, name: str) -> Any:
         return self.settings.get(f"openstack.{name}") or None
@@ -133,12 +162,8 @@ class Output:
 
     def _parameter(self, name: str) -> Json:
         schema, own = self.world.inputs[name], self.shared_name(name, "input")
-        kinds = {"integer": "number", "float": "number", "boolean": "boolean"}
-        kind = (
-            "json"
-            if schema.base in ("list", "map", "complex")
-            else kinds.get(schema.base, "string")
-        )
+        is_structured = schema.base in ("list", "map", "complex", "range")
+        kind = "json" if is_structured else KINDS.get(schema.base, "string")
         more = {"description": schema.help, "hidden": name in self.world.hidden}
         self.parameters[own] = {"type": kind} | {key: each for key, each in more.items() if each}
         self.inputs[own] = name
@@ -158,22 +183,16 @@ class Output:
             return [self.express(own, place) for own in value]
         if type(value) is Deferred:
             return self._call(value, place)
-        return (
-            str(value)
-            if isinstance(value, Measured)
-            else float(value)
-            if isinstance(value, Number)
-            else value
-        )
+        if isinstance(value, Number):  # as a number, the version 1.10 would become 1.1
+            return float(value) if repr(float(value)) == value.text else value.text
+        return str(value) if isinstance(value, Measured) else value
 
     def _inside(self, value: Any, place: Thing) -> Any:
         if isinstance(value, dict):
             return {key: self._inside(own, place) for key, own in value.items()}
-        return (
-            [self._inside(own, place) for own in value]
-            if isinstance(value, list)
-            else self.express(value, place)
-        )
+        if isinstance(value, list):
+            return [self._inside(own, place) for own in value]
+        return self.express(value, place)
 
     def _call(self, call: Deferred, place: Thing) -> Any:
         if call.function == "get_input":
@@ -182,6 +201,8 @@ class Output:
             return self.express(self._attribute(call.arguments[0], call.arguments[1], place), place)
         parts = [self.express(own, place) for own in call.arguments if not isinstance(own, Thing)]
         match call.function, parts:
+            case "concat", _ if any(map(_is_list, call.arguments)):
+                return {"list_concat": parts}
             case "concat", _:
                 return _joined(parts, "")
             case "join", [list(listed), *glue] if all(isinstance(own, str) for own in glue):
@@ -198,7 +219,7 @@ class Output:
                 return {"get_param": [*(path if isinstance(path, list) else [path]), step]}
             case "index", [dict(known), str(step)] if step in known:
                 return known[step]
-            case "index", [list(known), int(step)] if step < len(known):
+            case "index", [list(known), int(step)] if 0 <= step < len(known):
                 return known[step]
         if self.world.final or call.function != "unknown":
             self.world.refuse(
@@ -229,12 +250,21 @@ _HOT_FUNCTIONS = (
 )
 
 
+def _is_list(value: Any) -> bool:
+    if type(value) is not Deferred:
+        return isinstance(value, list)
+    if value.function == "concat":
+        return any(map(_is_list, value.arguments))
+    return value.schema is not None and value.schema.base == "list"
+
+
 def _joined(parts: list[Any], glue: str) -> Json:
-    """Not list_join, which refuses numbers."""
-    if any(isinstance(own, str) and re.search(r"<\d+>", own) for own in (*parts, glue)):
-        return {
-            "list_join": [glue, [own if isinstance(own, dict) else text_of(own) for own in parts]]
-        }
-    words = [f"<{n}>" if isinstance(own, dict) else text_of(own) for n, own in enumerate(parts)]
-    params = {f"<{n}>": own for n, own in enumerate(parts) if isinstance(own, dict)}
+    """Not list_join, which refuses numbers. A call's place is marked as no text here could be."""
+    calls = {at: own for at, own in enumerate(parts) if isinstance(own, dict)}
+    words = ["" if at in calls else text_of(own) for at, own in enumerate(parts)]
+    used = set(re.findall(r"<(\d+)>", glue.join(words)))
+    marks = (f"<{number}>" for number in count() if str(number) not in used)
+    params = {}
+    for at, mark in zip(calls, marks, strict=False):
+        words[at], params[mark] = mark, calls[at]
     return {"str_replace": {"template": glue.join(words), "params": params}}

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 import re
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from designer.engine.source.tree import child, string
 from designer.engine.tosca import measures
 from designer.engine.tosca.heat.output import Output
-from designer.engine.tosca.running.counts import dig
 from designer.engine.tosca.things import Instance, facet
 
 _SIZE = measures.UNITS["scalar-unit.size"]
@@ -31,16 +31,19 @@ def in_units(value: Any, unit: str) -> int:
 
 def size_of(out: Output, machine: Instance) -> Size:
     if virtual := facet(machine, "virtual_compute"):
-        disks = out.known(virtual, "virtual_local_storage") or []
-        return Size(
-            dig(out.known(virtual, "virtual_cpu"), "num_virtual_cpu") or 0,
-            in_units(dig(out.known(virtual, "virtual_memory"), "virtual_mem_size"), "MiB"),
-            sum(in_units(dig(own, "size_of_storage"), "GiB") for own in disks),
-        )
-    host = facet(machine, "host")
-    cpus = out.known(host, "num_cpus")
-    memory, disk = out.known(host, "mem_size"), out.known(host, "disk_size")
-    return Size(cpus if type(cpus) is int else 0, in_units(memory, "MiB"), in_units(disk, "GiB"))
+        cpus = out.known(virtual, "virtual_cpu", "num_virtual_cpu")
+        memory = out.known(virtual, "virtual_memory", "virtual_mem_size")
+        listed = out.known(virtual, "virtual_local_storage")
+        places = range(len(listed) if isinstance(listed, list) else 0)
+        disks = [
+            out.known(virtual, "virtual_local_storage", at, "size_of_storage") for at in places
+        ]
+    else:
+        host = facet(machine, "host")
+        cpus, memory = out.known(host, "num_cpus"), out.known(host, "mem_size")
+        disks = [out.known(host, "disk_size")]
+    disk = sum(in_units(own, "GiB") for own in disks)
+    return Size(cpus if type(cpus) is int else 0, in_units(memory, "MiB"), disk)
 
 
 def _listed(out: Output, kind: str) -> list[dict[str, Any]] | None:
@@ -62,18 +65,18 @@ def flavor(out: Output, machine: Instance) -> Any:
         host = facet(machine, "host") or machine
         out.world.refuse(host, f"{out.cloud.name} has no flavor with {wanted}.")
         return ""
-    return min(fitting, key=lambda own: (own["vcpus"], own["ram"], own["disk"], own["name"]))[
-        "name"
-    ]
+    return min(fitting, key=itemgetter("vcpus", "ram", "disk", "name"))["name"]
 
 
 def image(out: Output, machine: Instance) -> Any:
     system, images = facet(machine, "os"), _listed(out, "glance.image")
     words = [
-        str(own).lower() for key in ("distribution", "version") if (own := out.known(system, key))
+        measures.text_of(own).lower()
+        for key in ("distribution", "version")
+        if (own := out.known(system, key))
     ]
     named = out.take(machine, "image") or _artifact(out, machine)
-    described = dig(out.known(machine, "sw_image_data"), "name")
+    described = out.known(machine, "sw_image_data", "name")
     if named and not described:
         return named
     wanted = described or " ".join(words)
@@ -86,14 +89,12 @@ def image(out: Output, machine: Instance) -> Any:
         for own in images
         if own["name"] and (own["name"] == described or (words and _is_of(own, words)))
     )
+    if names:
+        return names[0]
+    if given := out.setting("image"):
+        return given
     if not wanted and len(images) == 1:
-        names = [images[0]["name"]]
-    if (
-        chosen := next(iter(names if wanted else []), None)
-        or out.setting("image")
-        or next(iter(names), None)
-    ):
-        return chosen
+        return images[0]["name"] or images[0]["id"]
     message = f"{out.cloud.name} has no image of {wanted}." if wanted else "Any image would do."
     out.world.refuse(
         system or machine,

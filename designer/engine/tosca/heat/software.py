@@ -20,7 +20,7 @@ def _suffix(out: Output, step: Step) -> str:
     if not isinstance(step.thing, Relation):
         return place + step.name
     other = step.thing.source if step.instance is step.thing.target else step.thing.target
-    return f"{place}{step.name}_{step.thing.link.name}_{out.name(other)}"
+    return f"{place}{step.name}_{step.thing.link.label}_{out.name(other)}"
 
 
 class Software:
@@ -41,11 +41,9 @@ class Software:
             if step.name == "create" and built:
                 self._order_infrastructure(step, built, done)
             if name := self._deployment(step):
-                out.depend(
-                    name,
-                    before
-                    + out.ready[step.machine] * (not before or step.machine is step.instance),
-                )
+                out.depend(name, before)
+                if not before or step.machine is step.instance:
+                    out.depend(name, out.ready[step.machine])
             elif step.name == "create" and not built:
                 name = out.add(step.instance, "", "OS::Heat::None")
                 out.depend(name, before)
@@ -81,7 +79,7 @@ class Software:
         out = self.out
         if not step.scripts or step.machine is None or not step.scripts[0].path:
             return ""
-        if out.resources.get(out.name(step.machine), {}).get("type") != "OS::Nova::Server":
+        if not out.is_server(step.machine):
             out.world.refuse(
                 step.instance, f"{step.machine.node} is not a Compute, so no script can run on it."
             )
@@ -94,9 +92,8 @@ class Software:
         script, outputs = step.scripts[0], self._returned.get(step, [])
         key = script.path, *step.inputs, "", *outputs
         if key not in self._configs:
-            name = self._configs[key] = out.shared_name(
-                f"{posixpath.basename(script.path).partition('.')[0]}_script", key
-            )
+            stem = posixpath.basename(script.path).partition(".")[0]
+            name = self._configs[key] = out.shared_name(f"{stem}_script", key)
             body = {
                 "group": _GROUPS.get(script.language, "script"),
                 "config": Hot({"get_file": bundle.relative(self.path, script.path)}),

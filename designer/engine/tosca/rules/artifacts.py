@@ -5,7 +5,8 @@ from __future__ import annotations
 from designer.engine.source.tree import Map, Node, child, entries, items, string
 from designer.engine.tosca import codes
 from designer.engine.tosca.entities import Entity
-from designer.engine.tosca.evaluator import Evaluator, call_of
+from designer.engine.tosca.evaluator import Evaluator
+from designer.engine.tosca.functions import call_of
 from designer.engine.tosca.modules import Module, Written
 from designer.engine.tosca.rules import assignments
 from designer.engine.tosca.things import Deferred, Thing

@@ -12,20 +12,23 @@ from designer.engine.tosca.things import Thing
 
 
 def check(
-    ev: Evaluator, entity: Entity, here: Thing | None, path: list[str | int] | None = None,
-    *, complete: bool = True, lenient: bool = False,
-) -> None:  # fmt: skip
+    ev: Evaluator,
+    entity: Entity,
+    here: Thing | None,
+    path: list[str | int] | None = None,
+    *,
+    complete: bool = True,
+    lenient: bool = False,
+) -> None:
     """`path` is the entity's own, for fixes. Unless it is `complete`, values may be left out."""
     module, found, body = entity.module, entity.module.found, entries(entity.body)
     severity: Severity | None = "warning" if lenient else None
     for section, noun in (("properties", "property"), ("attributes", "attribute")):
         if section not in body:
             continue
-        known = (
-            entity.shape.properties | entity.shape.attributes
-            if noun == "attribute"
-            else entity.shape.properties
-        )
+        known = entity.shape.properties
+        if noun == "attribute":
+            known = known | entity.shape.attributes
         for name, key, value, _ in entries(body[section].value).values():
             schema = known.get(name)
             if schema is None and entity.type:

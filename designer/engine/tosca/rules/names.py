@@ -51,7 +51,7 @@ def check_uses(module: Module, topology: Topology | None) -> None:
 def check_clashes(root: Module) -> None:
     """In 2.0 a namespace holds each name once. Files of 1.x often repeat what they import."""
     seen: dict[tuple[str, str], Module] = {}
-    for module in reversed(root.namespace()) if root.major == 2 else ():
+    for module in reversed(list(root.namespace())) if root.major == 2 else ():
         for kind, things in () if module.built_in else module.own.items():
             for name, thing in things.items():
                 if (first := seen.setdefault((kind, name), module)) is not module:

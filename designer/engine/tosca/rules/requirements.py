@@ -11,16 +11,13 @@ from designer.engine.tosca.evaluator import Evaluator
 from designer.engine.tosca.matching import Matcher
 from designer.engine.tosca.modules import Written
 from designer.engine.tosca.rules import assignments, operations
-from designer.engine.tosca.schemas import of_type
 from designer.engine.tosca.things import Instance, Relation, facet
 from designer.engine.tosca.topology import Topology
-from designer.engine.tosca.types import PRIMITIVES
-
-_INTEGER = of_type(PRIMITIVES[2]["integer"])
+from designer.engine.tosca.types import INTEGER
 
 
 def check_count(ev: Evaluator, written: Written, here: Instance | Relation, name: str) -> None:
-    value = fitting.read(ev, _INTEGER, written, here, name)
+    value = fitting.read(ev, INTEGER, written, here, name)
     if type(value) is int and value < 0:
         written.module.found.add(codes.VALUE, written.node, f"{name} cannot be negative.")
 
@@ -77,9 +74,9 @@ def _check_target(ev: Evaluator, matcher: Matcher, relation: Relation) -> None:
     why = matcher.fit(link, kind)[1]
     if why and not link.relationship.is_a("extends"):
         # Processors of 1.x check little of this, and many files in use would not pass.
-        severity = "warning" if module.major == 1 else None
+        severity = module.strictly
         message = f"{link.name} cannot lead to {link.target if link.named else kind}: {why}."
-        module.found.add(codes.REQUIREMENT, link.key, message, severity)  # type: ignore[arg-type]
+        module.found.add(codes.REQUIREMENT, link.key, message, severity)
     elif link.named and not matching.passes(ev, relation):
         module.found.add(
             codes.REQUIREMENT, link.key, f"{link.target} does not pass the node_filter."
@@ -92,12 +89,7 @@ def _check_details(ev: Evaluator, relation: Relation) -> None:
     if "relationship" in keys:
         if wanted and own.type and not own.type.is_a(wanted):
             message = f"{link.name} makes a {wanted}, and {own.type} does not derive from that."
-            module.found.add(
-                codes.REQUIREMENT,
-                keys["relationship"].key,
-                message,
-                module.strictly,
-            )
+            module.found.add(codes.REQUIREMENT, keys["relationship"].key, message, module.strictly)
         assignments.check(ev, own, relation, lenient=module.major == 1 and own.body is None)
         operations.check(ev, own, relation)
     if module.major == 1:
@@ -114,13 +106,8 @@ def _check_details(ev: Evaluator, relation: Relation) -> None:
         )
         ev.evaluate(module, keys["node_filter"].value, open_end)
     offer = facet(relation.target, relation.capability) if link.named else None
-    known = (
-        offer.entity.shape.properties
-        if offer
-        else link.rule.capability.properties
-        if link.rule.capability
-        else None
-    )
+    shape = offer.entity.shape if offer else link.rule.capability
+    known = shape.properties if shape else None
     for name, key, value, _ in entries(child(link.body, "allocation")).values():
         if known is not None and name not in known:
             module.found.unknown(

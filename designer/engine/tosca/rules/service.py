@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from designer.engine.model import codes as common
 from designer.engine.source.tree import child, entries, items, plain
-from designer.engine.tosca import codes, fitting, grammar, schemas
+from designer.engine.tosca import codes, definitions, fitting, grammar, schemas
 from designer.engine.tosca.entities import Collection
 from designer.engine.tosca.evaluator import Evaluator
 from designer.engine.tosca.matching import Matcher
@@ -124,11 +124,7 @@ def _check_collection(ev: Evaluator, topology: Topology, own: Collection) -> Non
     operations.check(ev, own, Thing(own))
     if own.type is None:
         return
-    allowed = (
-        own.type.allowed("members", "members", "node")
-        if is_group
-        else own.type.allowed("targets", "targets", "node", "group")
-    )
+    allowed = own.type.allowed(*(definitions.MEMBERS if is_group else definitions.TARGETS))
     for name, node in own.listed if allowed else ():
         member = topology.nodes.get(name) or topology.groups.get(name)
         if member and member.type and not any(map(member.type.is_a, allowed or ())):

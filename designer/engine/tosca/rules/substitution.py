@@ -8,16 +8,21 @@ from designer.engine.tosca.definitions import named
 from designer.engine.tosca.topology import Topology
 from designer.engine.tosca.types import Type
 
+_SECTIONS = {
+    "properties": "property",
+    "attributes": "attribute",
+    "capabilities": "capability",
+    "requirements": "requirement",
+    "interfaces": "interface",
+}
+
 
 def check(topology: Topology) -> None:
     module, body = topology.module, child(topology.body, "substitution_mappings")
     kind: Type | None = module.find("node_type", string(child(body, "node_type")))
     if body is None or kind is None:
         return
-    for section, noun in (
-        ("properties", "property"), ("attributes", "attribute"), ("capabilities", "capability"),
-        ("requirements", "requirement"), ("interfaces", "interface"),
-    ):  # fmt: skip
+    for section, noun in _SECTIONS.items():
         node, known = child(body, section), getattr(kind, section)
         for name, key, value, _ in named(node) if isinstance(node, Seq) else entries(node).values():
             first = key.items[0] if isinstance(key, Seq) and key.items else key
@@ -43,19 +48,11 @@ def _check_target(topology: Topology, section: str, value: Node) -> None:
 
     if section == "interfaces":
         for pair in entries(value).values():
-            if (name := string(pair.value) or "") not in (
-                *topology.workflows,
-                "deploy",
-                "undeploy",
-                "",
-            ):
+            name, known = string(pair.value) or "", topology.workflows
+            if name and name not in known and name not in ("deploy", "undeploy"):
+                message = f"There is no workflow {name}."
                 module.found.unknown(
-                    codes.SUBSTITUTION,
-                    pair.value,
-                    name,
-                    topology.workflows,
-                    f"There is no workflow {name}.",
-                    module.strictly,
+                    codes.SUBSTITUTION, pair.value, name, known, message, module.strictly
                 )
     elif section in ("properties", "attributes"):
         kind = "input" if section == "properties" else "output"

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from designer.engine.model import codes as common
-from designer.engine.source.tree import Map, Node, child, entries, is_null, string
-from designer.engine.tosca import codes, fitting, interfaces, schemas, versions
+from designer.engine.source.tree import child, entries, is_null, string
+from designer.engine.tosca import codes, definitions, fitting, interfaces, schemas, versions
 from designer.engine.tosca.definitions import Capability, Relationship
-from designer.engine.tosca.evaluator import Evaluator, call_of
+from designer.engine.tosca.evaluator import Evaluator
+from designer.engine.tosca.functions import call_of
 from designer.engine.tosca.modules import Module, Written
 from designer.engine.tosca.rules import artifacts
 from designer.engine.tosca.schemas import Schema, Schemas, of_type
@@ -17,22 +18,19 @@ from designer.engine.tosca.types import Type
 
 _SCALAR_KEYS = ("units", "prefixes", "canonical_unit", "data_type")
 _LISTS: dict[str, list[tuple[str, ...]]] = {
-    "capability": [
-        ("valid_source_types", "valid_source_node_types", "node"),
-        ("", "valid_relationship_types", "relationship"),
-    ],
+    "capability": [definitions.SOURCES, definitions.RELATIONSHIPS],
     "relationship": [
-        ("valid_target_types", "valid_capability_types", "capability"),
-        ("", "valid_target_node_types", "node"),
-        ("", "valid_source_node_types", "node"),
+        definitions.TARGET_CAPABILITIES,
+        definitions.TARGET_NODES,
+        definitions.SOURCE_NODES,
     ],
-    "group": [("members", "members", "node")],
-    "policy": [("targets", "targets", "node", "group")],
+    "group": [definitions.MEMBERS],
+    "policy": [definitions.TARGETS],
 }
 
 
-def check(module: Module) -> None:
-    ev, seen = Evaluator(None), set[int]()
+def check(ev: Evaluator, module: Module) -> None:
+    seen: set[int] = set()
     for kind in (own for name in versions.KINDS for own in module.own[f"{name}_type"].values()):
         for table in _schemas(kind):
             for name, schema in table.items():
@@ -137,10 +135,7 @@ def _check_scalar(ev: Evaluator, kind: Type) -> None:
 def _check_interface(kind: Type) -> None:
     written = interfaces.operations_in(kind.body, kind.module.major)
     for pair in (written | entries(child(kind.body, "notifications"))).values():
-        script: Node | None = (
-            child(pair.value, "implementation") if isinstance(pair.value, Map) else pair.value
-        )
-        if script and not is_null(script):
+        if script := interfaces.script_of(pair.value):
             message = "An interface type has no implementations. Give it in a node or relationship."
             kind.module.found.add(codes.DEFINITION, script, message)
     inputs = entries(child(kind.body, "inputs"))

@@ -62,7 +62,7 @@ def _check_step(ev: Evaluator, topology: Topology, step: Node) -> None:
     for activity in named(child(step, "activities")):
         if activity.name == "inline":
             node, name = called(activity.value, "workflow")
-            if name not in (*topology.workflows, "deploy", "undeploy"):
+            if name not in topology.workflows and name not in ("deploy", "undeploy"):
                 found.unknown(
                     codes.WORKFLOW, node, name, topology.workflows, f"There is no workflow {name}."
                 )
@@ -87,10 +87,8 @@ def _check_call(ev: Evaluator, entity: Entity, here: Instance, activity: Pair) -
         value = fitting.read(ev, schema, Written(module, written), here, word)
         source = value.schema if type(value) is Deferred else None
         if schema and schema.type and source and source.type:
-            if not source.type.is_a(schema.type) and (source.base, schema.base) != (
-                "integer",
-                "float",
-            ):
+            widens = source.base == "integer" and schema.base == "float"
+            if not (source.type.is_a(schema.type) or widens):
                 module.found.add(
                     codes.WORKFLOW, key, f"{word} takes {schema.type}, and gets {source.type}."
                 )

@@ -7,12 +7,21 @@ from typing import TYPE_CHECKING, Any
 from designer.engine.source.tree import Node, child
 from designer.engine.tosca import codes, measures
 from designer.engine.tosca.entities import Collection, Link, NodeTemplate
-from designer.engine.tosca.things import Deferred, Instance, Thing, facet
+from designer.engine.tosca.modules import Written
+from designer.engine.tosca.things import Deferred, Instance, Thing, dig, facet
+from designer.engine.tosca.topology import Topology
 
 if TYPE_CHECKING:
     from designer.engine.tosca.running.world import World
 
 _BOUNDS = ("default_instances", "min_instances", "max_instances")
+_PLACES = (
+    ("count",),
+    ("instance_count",),
+    ("occurrences",),
+    ("capabilities", "scalable"),
+    ("properties", "vdu_profile"),
+)
 
 
 def is_binding(link: Link) -> bool:
@@ -24,16 +33,13 @@ def is_attachment(link: Link) -> bool:
 
 
 def is_written(node: NodeTemplate) -> bool:
-    return any(
-        child(node.body, *own)
-        for own in (
-            ["count"],
-            ["instance_count"],
-            ["occurrences"],
-            ["capabilities", "scalable"],
-            ["properties", "vdu_profile"],
-        )
-    )
+    return any(child(node.body, *path) for path in _PLACES)
+
+
+def may_vary(topology: Topology) -> bool:
+    """Whether any node may have another number of instances than one."""
+    scaled = any(own.is_a("scaling") for own in topology.policies)
+    return scaled or any(map(is_written, topology.nodes.values()))
 
 
 def of(world: World, node: NodeTemplate, policies: list[Collection]) -> int:
@@ -41,15 +47,11 @@ def of(world: World, node: NodeTemplate, policies: list[Collection]) -> int:
     if not policies and not is_written(node):
         return 1
     place, count, low, high = _stated(world, Instance(node, 0), policies)
-    count = 1 if count is None and low is None else low if count is None else count
+    if count is None:
+        count = 1 if low is None else low
     found = world.found(node.module)
     if type(count) is Deferred:
-        if world.final:
-            found.add(
-                codes.INSTANCES,
-                place,
-                "A count must be known before anything runs, and cannot be hidden.",
-            )
+        world.undecided(codes.INSTANCES, Written(node.module, place), "A count")
         return 1
     if type(count) is not int or count < 0:
         found.add(codes.INSTANCES, place, f"The count of {node} must be a whole number, from 0.")
@@ -87,17 +89,9 @@ def _stated(
     return node.key, None, low, high
 
 
-def dig(value: Any, *steps: Any) -> Any:
-    for step in steps:
-        listed = isinstance(value, list) and isinstance(step, int) and step < len(value)
-        value = value[step] if listed else value.get(step) if isinstance(value, dict) else None
-    return value
-
-
 def _of_vdu(world: World, sample: Instance, policies: list[Collection]) -> tuple[Any, Any, Any]:
     """ETSI SOL001: the default instantiation level, or else the initial delta."""
-    assert world.topology
-    levels = [Thing(own) for own in world.topology.policies if own.is_a("instantiationlevels")]
+    levels = [Thing(own) for own in world.service.policies if own.is_a("instantiationlevels")]
     level = world.property(levels[0], "default_level") if levels else None
     stated = [
         dig(world.property(Thing(own), name), *steps, "number_of_instances")

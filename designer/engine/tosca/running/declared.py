@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from designer.engine.model.graph import layers
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     from designer.engine.tosca.running.plan import Plan
 
 _MOST_STEPS = 200_000
+_TOO_LARGE = f"A workflow has at most {_MOST_STEPS:,} steps and waits between them."
+_DEEPEST = 20
 _UNSUPPORTED = ("preconditions", "precondition", "implementation", "filter", "on_failure")
 
 
@@ -24,6 +27,12 @@ def steps(plan: Plan, name: str) -> list[Step]:
     builder = _Builder(plan)
     builder.workflow(name, "", [], ())
     return builder.steps
+
+
+def _merged(lists: Iterable[list[Step]]) -> list[Step]:
+    """Many instances may share one list, which is then read once."""
+    distinct = {id(own): own for own in lists}.values()
+    return list(dict.fromkeys(step for own in distinct for step in own))
 
 
 class _Builder:
@@ -44,21 +53,23 @@ class _Builder:
     ) -> list[Step]:
         """Returns the steps that end it."""
         _, key, body, _ = self.service.workflows[name]
-        written, self.room = entries(child(body, "steps")), self.room - 100
+        written = entries(child(body, "steps"))
+        self.room -= 100 + len(written)
+        if self.room < 0:
+            self.refuse(key, _TOO_LARGE)
+            return before
         self._need_plain(body)
         needs: dict[str, list[str]] = {own: [] for own in written}
         for own, pair in written.items():
             for node in following(pair.value, "on_success"):
                 needs.get(string(node) or "", []).append(own)
         waves, stuck = layers(needs)
-        if stuck or name in above or len(above) > 20 or self.room < 0:
-            self.refuse(key, f"The workflow {name} runs in a circle, or is too large.")
+        if stuck or name in above or len(above) > _DEEPEST:
+            self.refuse(key, f"{name} runs in a circle, or is inlined more than {_DEEPEST} deep.")
             return before
         ends: dict[str, list[Step]] = {}
         for own in (own for wave in waves for own in wave):
-            start = (
-                list(dict.fromkeys(step for each in needs[own] for step in ends[each])) or before
-            )
+            start = _merged(ends[each] for each in needs[own]) or before
             ends[own] = self._step(written[own], f"{prefix}{own}:", start, (*above, name))
         last = ends.keys() - {each for own in needs.values() for each in own}
         return [step for own in ends if own in last for step in ends[own]] or before
@@ -85,9 +96,7 @@ class _Builder:
         for at, activity in enumerate(named(child(pair.value, "activities"))):
             place = f"{prefix}{at}:"
             if activity.name == "inline":
-                before = (
-                    list(dict.fromkeys(step for own in ends.values() for step in own)) or before
-                )
+                before = _merged(ends.values()) or before
                 name = called(activity.value, "workflow")[1]
                 if name in self.service.workflows:
                     before = self.workflow(name, place, before, above)
@@ -105,9 +114,9 @@ class _Builder:
                     self.room -= len(chain) + len(ends[thing])
                     ends[thing] = chain[-1:]
                 if self.room < 0:
-                    self.refuse(pair.key, "This workflow is too large.")
+                    self.refuse(pair.key, _TOO_LARGE)
                     return before
-        return list(dict.fromkeys(step for own in ends.values() for step in own)) or before
+        return _merged(ends.values()) or before
 
     def _activity(self, thing: Thing, activity: Pair, prefix: str) -> list[Step]:
         if activity.name == "delegate":

@@ -12,7 +12,7 @@ from designer.engine.model.views import Input
 from designer.engine.source import documents
 from designer.engine.source.limits import InputError
 from designer.engine.source.tree import child, plain
-from designer.engine.tosca import fitting
+from designer.engine.tosca import fitting, wording
 from designer.engine.tosca.evaluator import Evaluator
 from designer.engine.tosca.measures import text_of
 from designer.engine.tosca.topology import Topology
@@ -21,8 +21,12 @@ if TYPE_CHECKING:
     from designer.engine.tosca.check import Analysis
 
 _SECRET = re.compile(
-    r"passw|pwd|rootpw|passphrase|secret|token|private_?key|credential", re.IGNORECASE
+    r"passw|pwd|rootpw|passphrase|secret|token|(private|api|access)[-_]?key|credential",
+    re.IGNORECASE,
 )
+KINDS = {"integer": "number", "float": "number", "boolean": "boolean"}
+"""As forms and Heat's parameters call them."""
+_NEEDED = "This needs a value."
 _TEXTUAL = ("string", "version", "timestamp", "bytes")
 
 
@@ -32,7 +36,7 @@ def is_hidden(topology: Topology, name: str) -> bool:
     kind = topology.inputs[name].type
     if said is not None:
         return str(said).lower() == "true"
-    textual = kind is None or kind.base in ("string", "complex")
+    textual = kind is None or kind.base in ("string", "bytes", "complex", "map", "list")
     return textual and bool(_SECRET.search(f"{name} {kind or ''}"))
 
 
@@ -45,20 +49,20 @@ def describe(analysis: Analysis, held: Collection[str] = ()) -> list[Input]:
     ev = Evaluator(topology, analysis.values)
     for name, schema in topology.inputs.items():
         hidden, known = is_hidden(topology, name), schema.default or name in analysis.values
-        kinds = {"integer": "number", "float": "number", "boolean": "boolean"}
         own = Input(
             name,
             name,
             "",
             schema.help,
-            kinds.get(schema.base, "string"),
+            KINDS.get(schema.base, "string"),
             schema.required and not known and name not in held,
             hidden,
             as_text(ev.input(name)) if known and not hidden else "",
         )
-        own.choices, own.constraints = fitting.tests_of(schema)
+        own.choices, own.constraints = wording.tests_of(schema)
         own.choices = [as_text(each) for each in own.choices]
-        found += [own] * (not schema.fixed)
+        if not schema.fixed:
+            found.append(own)
     return found
 
 
@@ -76,6 +80,10 @@ def typed(analysis: Analysis, given: Mapping[str, Any]) -> tuple[dict[str, Any],
             except InputError as error:
                 problems[name] = str(error)
                 continue
+        if value is None and schema.required:
+            if name not in values and not schema.default:
+                problems[name] = _NEEDED
+            continue
         ev.muted = Findings()
         fitter = fitting.Fitter(ev, topology.module, None)
         fitter.computed = True
@@ -87,4 +95,4 @@ def typed(analysis: Analysis, given: Mapping[str, Any]) -> tuple[dict[str, Any],
 
 def lacking(analysis: Analysis, values: Mapping[str, Any]) -> dict[str, str]:
     needed = (own.name for own in describe(analysis) if own.required)
-    return {name: "This needs a value." for name in needed if name not in values}
+    return {name: _NEEDED for name in needed if name not in values}

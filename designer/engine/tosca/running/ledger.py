@@ -7,16 +7,17 @@ import json
 from collections.abc import Callable
 from typing import Any
 
+from designer.engine.tosca.measures import Number
 from designer.engine.tosca.running.service import Service
 from designer.engine.tosca.running.steps import Step
-from designer.engine.tosca.running.world import owner_of
-from designer.engine.tosca.things import Deferred, Relation
+from designer.engine.tosca.things import Deferred, Relation, is_known, owner_of
 
 _JOINING = ("add_target", "add_source")
 
 
 def _hash(*parts: Any, default: Callable[[Any], Any] = repr) -> str:
-    return hashlib.sha256(json.dumps(parts, default=default).encode()).hexdigest()[:20]
+    text = json.dumps(parts, default=default, sort_keys=True)
+    return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
 def word(step: Step) -> str:
@@ -44,7 +45,7 @@ class Digests:
             file.hash for own in scripts if (file := self.world.analysis.run.files.get(own.path))
         ]
         inputs = {
-            name: own
+            name: own.text if isinstance(own, Number) else own
             for name, own in step.inputs.items()
             if name != "TARGETS" or word(step) not in _JOINING
         }
@@ -61,7 +62,8 @@ class Digests:
         if type(value) is not Deferred:
             return repr(value)
         if value.function == "get_input":
-            return repr(self.world.secret(*value.arguments))
+            given = self.world.secret(*value.arguments)
+            return given if isinstance(given, dict | list) and is_known(given) else repr(given)
         source = (
             self.identity.get(owner_of(value.arguments[0]))
             if value.function == "get_attribute"
@@ -105,11 +107,8 @@ class Ledger:
             is_up = any(own[1] == "start" for own in done.values())
             # A step that failed, or was never reached, is no reason to repeat those before it.
             differs = any(wanted.get(name, {}).get(id) != own[0] for id, own in done.items())
-            if differs or (
-                is_up
-                and self.instances[name].get("whole")
-                and wanted.get(name, {}).keys() - done.keys()
-            ):
+            has_more = wanted.get(name, {}).keys() - done.keys()
+            if differs or (has_more and is_up and self.instances[name].get("whole")):
                 changed.add(name)
         return going, changed
 

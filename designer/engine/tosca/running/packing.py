@@ -11,12 +11,23 @@ from typing import Any
 import yaml
 
 from designer.engine.source.limits import InputError
+from designer.engine.source.tree import entries
 from designer.engine.tosca.running.inputs import as_text
 from designer.engine.tosca.running.service import Service
 from designer.engine.tosca.running.steps import Step
 from designer.engine.tosca.things import Thing
 
 TIMED_OUT = (124, 137)
+_ANSIBLE = ("ansible-playbook", "-c", "local", "-i", "localhost,")
+_OF_CLOUDS = (
+    "storage",
+    "blockstorage",
+    "network",
+    "port",
+    "loadbalancer",
+    "vducp",
+    "vnfvirtuallink",
+)
 _RUN = """\
 export heat_outputs_path={folder}/out
 (umask 022 && . ./inputs && cd {place} && exec timeout -k 5 {timeout} {command}) >log 2>&1 9>&-
@@ -47,11 +58,8 @@ def files_for(
     artifacts, design = service.artifacts_of(step), service.world.analysis.run.files
 
     def read(thing: Any, name: str) -> Any:
-        script = (
-            artifacts.get((thing, name.removeprefix("artifact:")))
-            if name.startswith("artifact:")
-            else None
-        )
+        kind, _, word = name.partition(":")
+        script = artifacts.get((thing, word)) if kind == "artifact" else None
         return f"{folder}/files/{script.path}" if script else attribute(thing, name)
 
     values = {
@@ -74,26 +82,15 @@ def files_for(
         )
     script = step.scripts[0]
     path = f"{folder}/files/{script.path}"
-    command = (
-        [path]
-        if files[f"files/{script.path}"].startswith(b"#!")
-        else ["python3" if script.language == "python" else "sh", path]
-    )
     if script.language == "ansible":
-        named = {_variable(name): own for name, own in values.items()} | {
-            "heat_outputs_path": f"{folder}/out"
-        }
+        named = {_variable(name): own for name, own in values.items()}
+        named["heat_outputs_path"] = f"{folder}/out"
         files["inputs.yaml"] = yaml.dump(named, Dumper=_Dumper).encode()
-        command = [
-            "ansible-playbook",
-            "-c",
-            "local",
-            "-i",
-            "localhost,",
-            "-e",
-            f"@{folder}/inputs.yaml",
-            path,
-        ]
+        command = [*_ANSIBLE, "-e", f"@{folder}/inputs.yaml", path]
+    elif files[f"files/{script.path}"].startswith(b"#!"):
+        command = [path]
+    else:
+        command = ["python3" if script.language == "python" else "sh", path]
     words = {
         "folder": shlex.quote(folder),
         "place": shlex.quote(posixpath.dirname(path)),
@@ -112,20 +109,7 @@ def check(service: Service) -> None:
     service.check()
     scripted = {step.thing for step in service.deploy.steps if step.scripts}
     for own in service.deploy.instances:
-        supplied = any(
-            map(
-                own.node.is_a,
-                (
-                    "storage",
-                    "blockstorage",
-                    "network",
-                    "port",
-                    "loadbalancer",
-                    "vducp",
-                    "vnfvirtuallink",
-                ),
-            )
-        )
+        supplied = any(map(own.node.is_a, _OF_CLOUDS))
         if supplied and own not in scripted and not own.node.selected:
             world.refuse(
                 own,
@@ -133,12 +117,18 @@ def check(service: Service) -> None:
                 "or the directive select.",
             )
     for step in (*service.deploy.steps, *service.undeploy.steps):
+        variables: dict[str, str] = {}
+        for name in step.inputs:
+            if (first := variables.setdefault(_variable(name), name)) != name:
+                message = (
+                    f"The inputs {first} and {name} would both be the variable {_variable(name)}."
+                )
+                world.refuse(step.thing, message)
         if step.scripts and step.scripts[0].language == "puppet":
             world.refuse(step.thing, "Over SSH, a script is shell, Python or an Ansible playbook.")
     for policy in world.service.policies:
-        if not (policy.is_a("scaling") or policy.is_a("defaults")) or "triggers" in getattr(
-            policy.body, "entries", ()
-        ):
+        is_applied = policy.is_a("scaling") or policy.is_a("defaults")
+        if not is_applied or "triggers" in entries(policy.body):
             world.refuse(
                 Thing(policy), f"Nothing enforces {policy} on machines that already exist."
             )

@@ -3,28 +3,36 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from designer.engine.source.tree import child, entries
-from designer.engine.tosca import codes, matching
+from designer.engine.tosca import budget, codes, matching
 from designer.engine.tosca.entities import Link, NodeTemplate
 from designer.engine.tosca.measures import Measured
-from designer.engine.tosca.things import Instance, Relation, facet
+from designer.engine.tosca.modules import Written
+from designer.engine.tosca.things import Deferred, Instance, Relation, facet
 
 if TYPE_CHECKING:
     from designer.engine.tosca.running.world import World
 
 MOST_RELATIONS = 200_000
+_MOST_MISSES = 200_000
+"""Instances that a filter or an allocation turns down."""
 
 
 class Pairing:
     def __init__(self, world: World) -> None:
         self.world, self.matcher = world, world.analysis.matcher
-        self.room = MOST_RELATIONS
+        self.room, self.misses = MOST_RELATIONS, 0
+        self._targets: dict[Any, list[Instance]] = {}
         self.used: Counter[Any] = Counter()
+        self.made: Counter[tuple[Instance, str]] = Counter()
         self.turn = 0
 
     def relate(self) -> None:
+        if self.world.is_cut:
+            return
         links = [link for node in self.world.service.nodes.values() for link in node.links]
         # Hosts first, as filters may read through them. What is optional takes what is left.
         for link in sorted(
@@ -37,26 +45,27 @@ class Pairing:
                 self._relate_old(link, sources)
             else:
                 self._relate(link, sources)
-            if self.room < 0:
-                self.report(link, f"A service has at most {MOST_RELATIONS:,} relationships.")
+            if limit := self._limit_passed():
+                self.report(link, limit)
+                self.world.is_cut = True
                 return
+
+    def _limit_passed(self) -> str:
+        if self.room < 0:
+            return f"A service has at most {MOST_RELATIONS:,} relationships."
+        if self.misses > _MOST_MISSES:
+            return f"More than {_MOST_MISSES:,} instances were tried in vain. Give an index."
+        return budget.SPENT if self.world.budget.is_spent else ""
 
     def report(self, link: Link, message: str, rule: Any = codes.INSTANCES, **more: Any) -> None:
         self.world.found(link.source.module).add(rule, link.key, message, **more)
 
     def _unmet(self, link: Link, source: Instance, why: str) -> None:
+        is_old = link.source.module.major == 1
         # What a type asks for and the template leaves open is already a warning.
-        if (
-            not link.optional
-            and not source.node.logical
-            and (link.position >= 0 or link.source.module.major == 2)
-        ):
-            lenient = link.source.module.major == 1 and not link.named
-            self.report(
-                link,
-                f"{source} has no target for {link.name}: {why}.",
-                severity="warning" if lenient else None,
-            )
+        if not (link.optional or source.node.logical or (is_old and link.position < 0)):
+            message = f"{source} has no target for {link.name}: {why}."
+            self.report(link, message, severity="warning" if is_old and not link.named else None)
 
     def _root(self, node: NodeTemplate) -> NodeTemplate:
         for _ in range(100):
@@ -68,11 +77,8 @@ class Pairing:
         targets = self.world.instances(link.target.name) if link.target else []
         if not targets or link.target is None:
             if link.rule.low or link.target is None:
-                self._unmet(
-                    link,
-                    sources[0],
-                    f"{link.target} has no instances" if link.target else "no node fits",
-                )
+                why = f"{link.target} has no instances" if link.target else "no node fits"
+                self._unmet(link, sources[0], why)
             return
         groups = 1
         if len(sources) > 1 and len(targets) > 1:
@@ -89,89 +95,94 @@ class Pairing:
                 if target is not source:
                     Relation(link, source, target, link.capability, index).make()
 
+    def _candidates(self, link: Link) -> list[Instance]:
+        if link.named and link.target:
+            return self.world.instances(link.target.name)
+        question = self.matcher.question(link), link.node_type
+        if question not in self._targets:
+            nodes = self.matcher.fitting(link)
+            self._targets[question] = [
+                own for node in nodes for own in self.world.instances(node.name)
+            ]
+        found = self._targets[question]
+        if self.matcher.takes(link, link.source):
+            return [own for own in found if own.node is not link.source]
+        return found
+
+    def _count(self, link: Link, source: Instance) -> int:
+        if written := child(link.body, "count"):
+            count = self.world.evaluate(link.source.module, written, source)
+            if type(count) is Deferred:
+                self.world.undecided(
+                    codes.INSTANCES, Written(link.source.module, written), "A count"
+                )
+            return count if type(count) is int else 1
+        return 1 if link.body else link.rule.low
+
     def _relate(self, link: Link, sources: list[Instance]) -> None:
-        module, self.turn = link.source.module, 0
-        nodes = self.matcher.candidates(link)
-        targets = [own for node in nodes for own in self.world.instances(node.name)]
-        written, doubted = child(link.body, "count"), False
-        for source in sources:
-            count = (
-                self.world.evaluate(module, written, source)
-                if written
-                else 1
-                if link.body
-                else link.rule.low
-            )
-            count = count if type(count) is int else 1
-            first = sum(own.link.name == link.name for own in source.out) if link.position else 0
-            taken: set[Instance] = set()
-            for index in range(first, first + min(count, len(targets) + 1)):
-                relation = self._choose(link, source, targets, taken, index)
-                if relation is None or relation.target is None:
-                    break
-                relation.make()
-                taken.add(relation.target)
-                self.room -= 1
-            if self.room < 0:
+        targets, self.turn = self._candidates(link), 0
+        wanted = [self._count(link, source) for source in sources]
+        if not link.optional and sum(min(own, len(targets)) for own in wanted) > self.room:
+            self.room = -1
+            return
+        is_chosen = bool(link.index or link.filters or child(link.body, "allocation"))
+        for source, count in zip(sources, wanted, strict=True):
+            made = self._make(link, source, targets, count)
+            if self._limit_passed():
                 return
-            if len(taken) < count:
-                why = (
-                    f"it needs {count}, and {len(taken)} can be had"
-                    if targets
-                    else "no instance fits"
-                )
-                self._unmet(
-                    link,
-                    source,
-                    f"there is no such instance of {link.target}" if link.index else why,
-                )
+            if made < count:
+                why = f"it needs {count}, and {made} can be had" if targets else "no instance fits"
+                if link.index:
+                    why = f"there is no such instance of {link.target}"
+                self._unmet(link, source, why)
                 if not link.optional:
                     return
-            elif 0 < count < len(targets) and not (
-                doubted or link.index or link.filters or child(link.body, "allocation")
-            ):
-                doubted, used = True, ", ".join(str(own) for own in targets[: min(count, 3)])
+            elif 0 < count < len(targets) and not is_chosen:
+                is_chosen, used = True, ", ".join(map(str, targets[: min(count, 3)]))
                 message = (
                     f"{link.name} could lead to any of {len(targets)}, "
                     f"and every {link.source} uses {used}. Choose a pattern on the edge."
                 )
                 self.report(link, message, codes.AMBIGUOUS)
 
-    def _choose(
-        self,
-        link: Link,
-        source: Instance,
-        targets: list[Instance],
-        taken: set[Instance],
-        index: int,
-    ) -> Relation | None:
-        order: Any = range(len(taken), len(targets))
+    def _make(self, link: Link, source: Instance, targets: list[Instance], count: int) -> int:
+        """Returns how many relations could be made."""
+        first, taken = self.made[source, link.name], set[Instance]()
         allocates = bool(entries(child(link.body, "allocation")))
-        if link.index:
-            open_end = Relation(link, source, None, "", index)
-            at = self.world.evaluate(link.source.module, link.index, open_end)
-            order = (
-                [at]
-                if type(at) is int and 0 <= at < len(targets)
-                else [0] * (type(at) is not int and bool(targets))
-            )
-        elif allocates:  # in turn, which also fills k:m patterns that first-fit would strand
-            order = ((self.turn + n) % len(targets) for n in range(len(targets)))
-        for at in order:
-            target = targets[at]
-            relation = Relation(
-                link, source, target, self.matcher.fit(link, target.node.type)[0], index
-            )
-            if (
-                target not in taken
-                and target is not source
-                and matching.passes(self.world, relation)
-                and (not allocates or self._allocate(relation))
-            ):
-                self.turn = at + 1
-                return relation
-            self.room -= 1
-        return None
+        # Allocations go in turn, which also fills k:m patterns that first-fit would strand.
+        start, size = self.turn if allocates else 0, len(targets)
+        order: Iterator[int] = (own % size for own in range(start, start + size))
+        while len(taken) < count and self.room >= 0:
+            index = first + len(taken)
+            for at in self._indexed(link, source, index, size) if link.index else order:
+                target = targets[at]
+                capability = (
+                    link.capability if link.named else self.matcher.fit(link, target.node.type)[0]
+                )
+                relation = Relation(link, source, target, capability, index)
+                if (
+                    target not in taken
+                    and target is not source
+                    and matching.passes(self.world, relation)
+                    and (not allocates or self._allocate(relation))
+                ):
+                    relation.make()
+                    taken.add(target)
+                    self.turn, self.room = at + 1, self.room - 1
+                    break
+                self.misses += 1
+            else:
+                break
+        self.made[source, link.name] += len(taken)
+        return len(taken)
+
+    def _indexed(self, link: Link, source: Instance, index: int, size: int) -> list[int]:
+        module, open_end = link.source.module, Relation(link, source, None, "", index)
+        at = self.world.evaluate(module, link.index, open_end)
+        if type(at) is Deferred and link.index:
+            self.world.undecided(codes.INSTANCES, Written(module, link.index), "An index")
+            at = 0
+        return [at] if type(at) is int and 0 <= at < size else []
 
     def _allocate(self, relation: Relation) -> bool:
         offer, link, wanted = facet(relation.target, relation.capability), relation.link, {}

@@ -10,8 +10,8 @@ from designer.engine.tosca import codes
 from designer.engine.tosca.entities import Entity
 from designer.engine.tosca.running import declared
 from designer.engine.tosca.running.steps import Step, lifecycle
-from designer.engine.tosca.running.world import World, deferred_in, owner_of
-from designer.engine.tosca.things import Instance, Relation, Thing
+from designer.engine.tosca.running.world import World, attributes_in
+from designer.engine.tosca.things import Instance, Relation, Thing, owner_of
 
 _DEPLOY = (
     *("create", "pre_configure_target", "pre_configure_source", "configure"),
@@ -22,7 +22,7 @@ _OF_NODES = ("create", "configure", "start", "stop", "delete")
 
 
 class Plan:
-    """`steps` are in an order in which they can run. It is empty if they form a cycle."""
+    """`steps` are in an order in which they can run. A cycle or a limit leaves it empty."""
 
     def __init__(self, world: World, name: str = "deploy") -> None:
         self.world, self.name = world, name
@@ -31,7 +31,9 @@ class Plan:
         """For an attribute, the step and the output that give it its value."""
         self.instances = [own for own in world.all if not own.node.logical]
         self.is_declared = name in world.service.workflows
-        steps = declared.steps(self, name) if self.is_declared else self.derived(name)
+        steps: list[Step] = []
+        if not world.is_cut:
+            steps = declared.steps(self, name) if self.is_declared else self.derived(name)
         self._wait_for_values(steps)
         self.steps = self._ordered(steps)
 
@@ -60,9 +62,8 @@ class Plan:
         for relation in instance.into if word.endswith("configure_target") else instance.out:
             interface, scripted = self.scripts(relation.entity, "Configure")
             if word in scripted and _is_real(relation) and relation.link not in seen:
-                if (
-                    "configure" in word
-                ):  # these run once for an instance, however many it relates to
+                # These run once for an instance, however many it relates to.
+                if "configure" in word:
                     seen.add(relation.link)
                 yield Step(self.world, relation, interface, scripted[word], prefix)
 
@@ -93,31 +94,33 @@ class Plan:
                 self.world.refuse(first, f"{message} Declare a {self.name} workflow.")
 
     def _wait_for_values(self, steps: list[Step]) -> None:
-        first, by_operation = dict[Instance | None, Step](), {}
+        first: dict[Instance | None, Step] = {}
+        by_operation: dict[tuple[Thing, str], Step] = {}
         place = {step: at for at, step in enumerate(steps)}
         for step in steps:
             first.setdefault(step.instance, step)
-            by_operation[step.thing, step.operation] = step
+            if step.body:
+                by_operation[step.thing, step.operation] = step
             for name, target in step.outputs.items():
                 self.sources.setdefault(target, (step, name))
-        for step, word, own in [
-            (s, n, d) for s in steps for n, v in s.inputs.items() for d in deferred_in(v)
-        ]:
-            if own.function != "get_attribute":
-                continue
-            thing, name = own.arguments
-            operation, _, output = name.rpartition(".")
-            if maker := by_operation.get((thing, operation)):
-                self.sources[thing, name] = maker, output
-            source = self.sources.get((thing, name), (None,))[0]
-            if source and source.instance is step.instance and place[source] >= place[step]:
-                step.inputs.pop(
-                    word, None
-                )  # an interface's inputs reach its earlier operations too
-            elif (
-                source := source or first.get(owner_of(thing))
-            ) and source.instance is not step.instance:
-                step.needs += [source] * (self.name == "deploy")
+        inputs = [(step, word, value) for step in steps for word, value in step.inputs.items()]
+        if (
+            self.world.budget.is_spent
+        ):  # it is refused, and ordering this much would only delay that
+            return
+        for step, word, value in inputs:
+            for thing, name in attributes_in(value):
+                operation, _, output = name.rpartition(".")
+                if maker := by_operation.get((thing, operation)):
+                    self.sources[thing, name] = maker, output
+                source = self.sources[thing, name][0] if (thing, name) in self.sources else None
+                if source and source.instance is step.instance and place[source] >= place[step]:
+                    # An interface's inputs reach its earlier operations too.
+                    step.inputs.pop(word, None)
+                    continue
+                source = source or first.get(owner_of(thing))
+                if source and source.instance is not step.instance and self.name == "deploy":
+                    step.needs.append(source)
 
     def _ordered(self, steps: list[Step]) -> list[Step]:
         needs = {step: step.needs for step in steps}
@@ -127,10 +130,8 @@ class Plan:
             message = f"These wait for each other: {' → '.join([*names, names[0]])}."
             node = cycle[0].instance.node
             self.world.found(node.module).add(codes.CYCLE, node.key, message)
-        ordered, last = (
-            [] if stuck else [step for wave in waves for step in wave],
-            dict[Instance, Step](),
-        )
+        ordered = [] if stuck else [step for wave in waves for step in wave]
+        last: dict[Instance, Step] = {}
         for step in ordered:
             if step.machine and step.definition.implementation:
                 step.previous, last[step.machine] = last.get(step.machine), step

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,7 @@ from designer.engine.tosca.rules.service import output
 from designer.engine.tosca.running.plan import Plan
 from designer.engine.tosca.running.steps import Script, Step, artifact
 from designer.engine.tosca.running.world import World, deferred_in
-from designer.engine.tosca.things import Instance, facet
+from designer.engine.tosca.things import UNKNOWN, Instance, Thing, facet
 
 if TYPE_CHECKING:
     from designer.engine.tosca.check import Analysis
@@ -65,12 +66,16 @@ class Service:
             for name in entries(child(thing.entity.body, "properties")):
                 self.world.property(thing, name)
 
-    def read_inputs(self, instance: Instance) -> None:
-        for thing in (instance, *{own.link: own for own in instance.out}.values()):
-            for name, interface in thing.entity.interfaces.items():
-                for word, own in interface.operations.items():
-                    if own.implementation:
-                        assert Step(self.world, thing, name, word).inputs is not None
+    def read_samples(self) -> None:
+        """For what it reports: all that the first instance of each node reads, and the outputs."""
+        for first in self._firsts():
+            self.read_values(first)
+            for thing, interface, operation in _scripted(first):
+                _ = Step(self.world, thing, interface, operation).inputs
+        _ = self.outputs
+
+    def _firsts(self) -> list[Instance]:
+        return [own[0] for own in self.world.by_node.values() if own]
 
     def check(self) -> None:
         world = self.world
@@ -83,10 +88,12 @@ class Service:
                     f"Put the nodes that stand for {instance.node} here.",
                 )
         steps = [own for plan in (self.deploy, self.undeploy) for own in plan.steps if own.scripts]
+        if world.is_cut or world.budget.is_spent:  # all else would only follow from that
+            return
         for step in steps:
             self._check_step(step)
         self._warn_of_unused({(step.thing.entity, step.operation) for step in steps})
-        assert self.outputs is not None
+        _ = self.outputs
 
     def _check_step(self, step: Step) -> None:
         world, node = self.world, step.instance.node
@@ -100,13 +107,11 @@ class Service:
                 self._report_missing(script)
         for own in deferred_in(step.inputs):
             if own.function not in _COMPUTABLE:
-                what = (
-                    "a value that it reads is not known"
-                    if own.function == "unknown"
-                    else f"it calls {own.function}"
-                )
+                why = f"it calls {own.function}"
+                if own is UNKNOWN:
+                    why = "a value that it reads is not known"
                 world.refuse(
-                    step.thing, f"The inputs of {step.operation} cannot be computed: {what}."
+                    step.thing, f"The inputs of {step.operation} cannot be computed: {why}."
                 )
 
     def _report_missing(self, script: Script) -> None:
@@ -127,22 +132,24 @@ class Service:
         }
 
     def _warn_of_unused(self, used: set[Any]) -> None:
-        for first in (own[0] for own in self.world.by_node.values() if own):
-            for thing in (first, *{own.link: own for own in first.out}.values()):
-                idle = [
-                    f"{name}.{word}"
-                    for name, interface in thing.entity.interfaces.items()
-                    for word, own in interface.operations.items()
-                    if own.implementation and (thing.entity, f"{name}.{word}") not in used
-                ]
-                if idle:
-                    self.world.refuse(
-                        thing,
-                        f"Neither deploy nor undeploy runs {', '.join(idle)}.",
-                        severity="warning",
-                    )
+        idle: dict[Thing, list[str]] = defaultdict(list)
+        for first in self._firsts():
+            for thing, interface, operation in _scripted(first):
+                if (thing.entity, f"{interface}.{operation}") not in used:
+                    idle[thing].append(f"{interface}.{operation}")
+        for thing, names in idle.items():
+            message = f"Neither deploy nor undeploy runs {', '.join(names)}."
+            self.world.refuse(thing, message, severity="warning")
         for own in self.world.service.groups.values():
             if pair := entries(own.body).get("interfaces"):
-                self.world.found(own.module).add(
-                    common.STRUCTURE, pair.key, "A group's operations are never run.", "warning"
-                )
+                message = "A group's operations are never run."
+                self.world.found(own.module).add(common.STRUCTURE, pair.key, message, "warning")
+
+
+def _scripted(instance: Instance) -> Iterator[tuple[Thing, str, str]]:
+    """Each operation with a script, of an instance and of one relation for each of its links."""
+    for thing in (instance, *{own.link: own for own in instance.out}.values()):
+        for name, interface in thing.entity.interfaces.items():
+            for word, operation in interface.operations.items():
+                if operation.implementation:
+                    yield thing, name, word

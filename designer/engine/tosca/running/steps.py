@@ -10,7 +10,7 @@ from designer.engine.source import bundle
 from designer.engine.source.tree import Map, Node, child, items, plain, string
 from designer.engine.tosca import fitting, paths
 from designer.engine.tosca.entities import Entity
-from designer.engine.tosca.evaluator import call_of
+from designer.engine.tosca.functions import call_of
 from designer.engine.tosca.interfaces import Interface, Operation
 from designer.engine.tosca.modules import Written
 from designer.engine.tosca.running.world import World, machine_of
@@ -131,38 +131,29 @@ class Step:
             for name, schema in table.items():
                 if written := schema.fixed or schema.default:
                     found[name] = fitting.read(self.world, schema, written, self.thing, name)
-        found |= {name: self.world.evaluate(*own, self.thing) for name, own in self.given.items()}
+        found |= {name: self.world.value_of(own, self.thing) for name, own in self.given.items()}
         if isinstance(self.thing, Relation):
             own = self.thing
-            peers = [each.target for each in own.source.out if each.link is own.link]
-            ends = {
-                "SOURCE": own.source,
-                "TARGET": own.target,
-                "TARGETS": ",".join(map(str, peers[:1000])),
-            }
-            found = {name: str(end) for name, end in ends.items()} | found
+            ends = {"SOURCE": str(own.source), "TARGET": str(own.target)}
+            found = ends | {"TARGETS": self.world.targets_of(own)} | found
         return {name: value for name, value in found.items() if value is not None}
 
     @cached_property
     def outputs(self) -> dict[str, tuple[Thing, str]]:
-        """The attribute that takes each."""
+        """The attribute that takes each. With no script, nothing is returned."""
         found = {}
-        for name, schema in self.definition.outputs.items():
-            steps = plain(schema.mapping.node) if schema.mapping else None
-            if schema.mapping and isinstance(steps, list) and len(steps) > 1:
-                try:
-                    if schema.mapping.module.major == 2:
-                        things, rest, _, _ = paths.follow(self.world, steps, self.thing)
-                    else:
-                        things, rest, _, _ = paths.follow_old(
-                            self.world, steps, self.thing, "attributes"
-                        )
-                except paths.PathError:
-                    things, rest = [], []
-                if len(things) == len(rest) == 1:
-                    found[name] = things[0], str(rest[0])
-                else:
-                    self.world.refuse(
-                        self.thing, f"The output {name} must go to one whole attribute."
-                    )
+        for name, schema in self.definition.outputs.items() if self.body else ():
+            if schema.mapping is None or len(items(schema.mapping.node)) < 2:
+                continue
+            module, node = schema.mapping
+            try:
+                things, rest, _, _ = paths.reach(
+                    self.world, module, plain(node), self.thing, "attributes"
+                )
+            except paths.PathError:
+                things, rest = [], []
+            if len(things) == len(rest) == 1:
+                found[name] = things[0], str(rest[0])
+            else:
+                self.world.refuse(self.thing, f"The output {name} must go to one whole attribute.")
         return found

@@ -28,8 +28,5 @@ def try_out(analysis: Any, lens: str, given: Mapping[str, Any]) -> list[Diagnost
     service = with_inputs(
         analysis, {name: own for name, own in given.items() if name in analysis.topology.inputs}
     )
-    assert (service.undeploy if lens == "undeploy" else service.deploy).steps is not None
-    told = {(own.file, own.line, own.rule) for own in analysis.diagnostics}
-    return [
-        own for own in service.world.diagnostics() if (own.file, own.line, own.rule) not in told
-    ]
+    _ = service.undeploy if lens == "undeploy" else service.deploy
+    return service.world.news(analysis.diagnostics)

@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from designer.engine.model.diagnostics import Diagnostic
-from designer.engine.model.findings import Findings, to_diagnostic
+from designer.engine.model.diagnostics import Diagnostic, Rule
+from designer.engine.model.findings import Finding, Findings, to_diagnostic
 from designer.engine.model.graph import layers
 from designer.engine.source.limits import InputError
-from designer.engine.tosca import codes
-from designer.engine.tosca.entities import Collection, NodeTemplate
+from designer.engine.source.tree import Node
+from designer.engine.tosca import budget, codes
+from designer.engine.tosca.entities import Collection, Link, NodeTemplate
 from designer.engine.tosca.evaluator import Evaluator
 from designer.engine.tosca.functions import FUNCTIONS, ArgumentError
-from designer.engine.tosca.modules import Module
+from designer.engine.tosca.modules import Module, Written
 from designer.engine.tosca.running import counts, inputs
 from designer.engine.tosca.running.pairing import Pairing
-from designer.engine.tosca.things import Deferred, Facet, Instance, Relation, Thing
+from designer.engine.tosca.things import Deferred, Instance, Relation, Thing, dig
+from designer.engine.tosca.things import owner_of as owner_of
 
 if TYPE_CHECKING:
     from designer.engine.tosca.check import Analysis
 
 MOST_INSTANCES = 20_000
+_VALUES_EACH = 100
+"""What an instance or a relationship adds to the budget."""
 _MACHINES = ("compute", "server", "machine", "vm")
 
 
@@ -30,6 +35,8 @@ class World(Evaluator):
     """Hidden inputs stay deferred, so that nothing that is shown can hold them."""
 
     expanded = True
+    is_cut = False
+    """It is past a limit, so it lacks instances or relationships."""
 
     def __init__(
         self, analysis: Analysis, values: Mapping[str, Any], *, final: bool = False
@@ -42,13 +49,18 @@ class World(Evaluator):
         self.policies: dict[NodeTemplate | None, list[Collection]] = defaultdict(list)
         self.leaders: dict[NodeTemplate, NodeTemplate] = {}
         """In 1.x, the node whose count another follows."""
+        self.assumed: dict[Node, Diagnostic] = {}
+        """Where something had to be made up, because a value that decides it is not known."""
         self._problems: dict[Module, Findings] = {}
+        self._targets: dict[tuple[Instance, Link], str] = {}
         for policy in self.service.policies:
             for node in policy.members:
                 self.policies[node].append(policy)
         self._multiply()
         self.all = [own for listed in self.by_node.values() for own in listed]
+        self.budget.room += _VALUES_EACH * len(self.all)
         Pairing(self).relate()
+        self.budget.room += _VALUES_EACH * sum(len(own.out) for own in self.all)
         self.forget()  # values that were read while relations were still missing
 
     def found(self, module: Module) -> Findings:
@@ -57,6 +69,26 @@ class World(Evaluator):
     def refuse(self, thing: Thing, message: str, node: Any = None, **more: Any) -> None:
         place = node or (thing.link.key if isinstance(thing, Relation) else thing.entity.key)
         self.found(thing.entity.module).add(codes.UNDEPLOYABLE, place, message, **more)
+
+    def undecided(self, rule: Rule, written: Written, name: str) -> None:
+        """A value that decides what is built is deferred."""
+        module, node = written
+        if self.final:
+            message = f"{name} must be known before anything runs, and cannot be hidden."
+            self.found(module).add(rule, node, message)
+        elif not module.built_in and node not in self.assumed:
+            message = f"{name} is not known yet, and decides what is built. Give its input a value."
+            self.assumed[node] = to_diagnostic(
+                module.source, Finding(rule, "warning", node, message)
+            )
+
+    def news(self, told: Iterable[Diagnostic]) -> list[Diagnostic]:
+        """What a check of the text alone has not already said."""
+        places = {(own.file, own.line, own.rule) for own in told}
+        return [own for own in self.diagnostics() if (own.file, own.line, own.rule) not in places]
+
+    def errors(self) -> list[Diagnostic]:
+        return [own for own in self.diagnostics() if own.severity == "error"]
 
     def diagnostics(self) -> list[Diagnostic]:
         """The first for each place, as every instance of a node tends to have the same."""
@@ -71,7 +103,9 @@ class World(Evaluator):
         )
 
     def input(self, name: str) -> Any:
-        return Deferred("get_input", name) if name in self.hidden else super().input(name)
+        if name in self.hidden:
+            return Deferred("get_input", name, schema=self.inputs[name])
+        return super().input(name)
 
     def secret(self, name: str) -> Any:
         return super().input(name)
@@ -79,36 +113,56 @@ class World(Evaluator):
     def attribute(self, thing: Thing, name: str) -> Any:
         if name in ("tosca_name", "tosca_id"):
             return thing.entity.name if name == "tosca_name" else repr(thing)
-        return Deferred("get_attribute", thing, name)
+        return super().attribute(thing, name)
+
+    def property(self, thing: Thing, name: str, section: str = "properties") -> Any:
+        """An attribute's value is filled in later, with those of the attributes that it reads."""
+        read = super().property
+        value = read(thing, name, section)
+        if section == "attributes" and (origin := thing.entity.origin(section, name)):
+            problem = self.budget.charge_result(value, partial(read, section=section))
+            if problem or self.budget.is_spent:
+                return self.fail(*origin.written, problem or budget.SPENT)
+        return value
+
+    def targets_of(self, relation: Relation) -> str:
+        """The names of the first instances that its requirement leads to."""
+        source, link = relation.source, relation.link
+        if (source, link) not in self._targets:
+            names: dict[Link, list[str]] = defaultdict(list)
+            for own in source.out:
+                names[own.link].append(str(own.target))
+            self._targets |= {(source, key): ",".join(own[:1000]) for key, own in names.items()}
+        return self._targets[source, link]
+
+    def _find_leaders(self) -> None:
+        for node in self.service.nodes.values():
+            for link in node.links:
+                if link.target and (link is node.host or counts.is_binding(link)):
+                    self.leaders.setdefault(node, link.target)
+                elif link.target and counts.is_attachment(link):
+                    self.leaders.setdefault(link.target, node)
 
     def _multiply(self) -> None:
         nodes = self.service.nodes.values()
-        for link in (
-            own for node in nodes for own in node.links if own.target and node.module.major == 1
-        ):
-            assert link.target
-            if link is link.source.host or counts.is_binding(link):
-                self.leaders.setdefault(link.source, link.target)
-            elif counts.is_attachment(link):
-                self.leaders.setdefault(link.target, link.source)
-        waves, stuck = layers(
+        if self.service.module.major == 1:
+            self._find_leaders()
+        waves, _ = layers(
             {node: [self.leaders[node]] if node in self.leaders else [] for node in nodes}
         )
-        sizes, total = dict.fromkeys(stuck, 1), 0
+        sizes, total = dict.fromkeys(nodes, 1), 0
         for node in (own for wave in waves for own in wave):
             leader = self.leaders.get(node)
             # A policy that scales a machine together with its software does so once.
-            own = [
-                each
-                for each in self.policies.get(node, ())
-                if each not in self.policies.get(leader, ())
-            ]
-            sizes[node] = counts.of(self, node, own) * (sizes[leader] if leader else 1)
+            shared = set(self.policies.get(leader, ()))
+            policies = [own for own in self.policies.get(node, ()) if own not in shared]
+            sizes[node] = counts.of(self, node, policies) * (sizes[leader] if leader else 1)
             total += sizes[node]
             if total > MOST_INSTANCES:
                 message = f"A service has at most {MOST_INSTANCES:,} instances."
                 self.found(node.module).add(codes.INSTANCES, node.key, message)
-                sizes[node], total = 1, total - sizes[node]
+                sizes, self.is_cut = dict.fromkeys(nodes, 1), True
+                break
         self.by_node = {
             node.name: [Instance(node, n) for n in range(sizes[node])] for node in nodes
         }
@@ -131,25 +185,13 @@ class World(Evaluator):
             return None if type(own := self.secret(*value.arguments)) is Deferred else own
         arguments = self.settle(list(value.arguments), attribute)
         if value.function == "index":
-            return counts.dig(*arguments)
+            return dig(*arguments)
         try:
             return FUNCTIONS[value.function].apply(*arguments)
         except KeyError:
             raise InputError(f"Hotplate cannot compute {value.function}.") from None
         except ArgumentError as error:
             raise InputError(f"{value.function} {error}.") from error
-
-
-def owner_of(thing: Thing) -> Instance | None:
-    if isinstance(thing, Facet):
-        return thing.owner
-    return (
-        thing.source
-        if isinstance(thing, Relation)
-        else thing
-        if isinstance(thing, Instance)
-        else None
-    )
 
 
 def machine_of(instance: Instance) -> Instance | None:
@@ -169,3 +211,7 @@ def deferred_in(value: Any) -> list[Deferred]:
             found.append(own)
             pending.extend(own.arguments)
     return found
+
+
+def attributes_in(value: Any) -> list[tuple[Thing, str]]:
+    return [own.arguments for own in deferred_in(value) if own.function == "get_attribute"]
