@@ -37,6 +37,10 @@ for prefix, view in (
 
 urlpatterns = [
     path("schema/", SpectacularAPIView.as_view(), name="schema"),
-    path("docs/", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="docs"),
+    path(
+        "docs/",
+        SpectacularSwaggerSplitView.as_view(url_name="schema", template_name="reference.html"),
+        name="docs",
+    ),
     *router.urls,
 ]

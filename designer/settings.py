@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -32,6 +31,7 @@ if _public.scheme == "https":  # a proxy ends TLS, and says so
     SECURE_PROXY_SSL_HEADER = "HTTP_X_FORWARDED_PROTO", "https"
     SECURE_SSL_REDIRECT, SECURE_REDIRECT_EXEMPT = True, ["^healthz$", "^metrics$"]
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
+ALLAUTH_TRUSTED_PROXY_COUNT = int(_public.scheme == "https")
 # Whether HSTS covers subdomains, or is preloaded, is for the domain's owner to say.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_NAME = "hotplate_session"
@@ -89,6 +89,14 @@ DATABASES = {
         },
     }
 }
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+# It holds the counts of requests and failed sign-ins, which must not push each other out.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 100_000},
+    }
+}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
 USE_I18N = False
@@ -132,8 +140,6 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [folder for folder in [ASSETS / "static" / "dist"] if folder.is_dir()]
 WHITENOISE_USE_FINDERS = True
 WHITENOISE_IMMUTABLE_FILE_TEST = r"^/static/assets/"
-# WhiteNoise's responses are synchronous, which is fine for files of this size.
-warnings.filterwarnings("ignore", "StreamingHttpResponse must consume synchronous")
 
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * limits.BUNDLE_BYTES
 DATA_UPLOAD_MAX_NUMBER_FILES = limits.BUNDLE_FILES
@@ -149,6 +155,9 @@ REST_FRAMEWORK = {
     "DEFAULT_PARSER_CLASSES": ["api.parsers.BoundedJSONParser"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.LimitOffsetPagination",
+    "DEFAULT_THROTTLE_CLASSES": ["rest_framework.throttling.UserRateThrottle"],
+    "DEFAULT_THROTTLE_RATES": {"user": f"{env.int('HOTPLATE_REQUESTS_PER_MINUTE', 3000)}/minute"},
+    "NUM_PROXIES": ALLAUTH_TRUSTED_PROXY_COUNT,
     "PAGE_SIZE": 100,
     "EXCEPTION_HANDLER": "api.errors.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
@@ -170,12 +179,6 @@ SPECTACULAR_SETTINGS = {
 CELERY_BROKER_URL = env.str("HOTPLATE_BROKER_URL", "") or "filesystem://"
 if CELERY_BROKER_URL == "filesystem://":
     CELERY_BROKER_TRANSPORT = "designer.spool:Transport"
-    CELERY_BROKER_TRANSPORT_OPTIONS = {
-        "data_folder_in": str(home("queue")),
-        "data_folder_out": str(home("queue")),
-        "control_folder": str(home("queue-control")),
-        "polling_interval": 0.1,
-    }
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -189,5 +192,6 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "ERROR"},
         "kombu.connection": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import gc
 import os
+import signal
 import socket
 import subprocess
 import sys
 import threading
 from argparse import Namespace
 
-import uvicorn
+import waitress
 from django.conf import settings
 
 from designer.cli import site
 from designer.engine.source.limits import InputError
 
+THREADS = 16
+"""Each keeps a database connection. Most only wait, for a cloud or for the database."""
+
 
 def run(arguments: Namespace) -> int:
     os.umask(0o077)
-    from designer.asgi import application
+    from designer.wsgi import application
 
     family = socket.AF_INET6 if ":" in arguments.host else socket.AF_INET
     try:
@@ -28,8 +32,6 @@ def run(arguments: Namespace) -> int:
         raise InputError(
             f"Cannot listen on port {arguments.port} ({error}). Try --port."
         ) from error
-    # Without it, a reply's body waits 40 ms behind its headers.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     site.migrate()
     _announce(settings.PUBLIC_URL or f"http://localhost:{listener.getsockname()[1]}")
     if not arguments.no_worker:
@@ -37,18 +39,18 @@ def run(arguments: Namespace) -> int:
     # Parsed files are many small objects that live long; looking through them often stalls typing.
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
-    config = uvicorn.Config(
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    waitress.create_server(
         application,
-        lifespan="off",
-        log_config=None,
-        access_log=False,
-        timeout_graceful_shutdown=5,
-        timeout_keep_alive=75,  # well above any pause between a watcher's requests
-    )
-    try:
-        uvicorn.Server(config).run([listener])
-    except KeyboardInterrupt:
-        print("Stopped.")
+        sockets=[listener],
+        threads=THREADS,
+        connection_limit=1000,
+        asyncore_use_poll=True,
+        clear_untrusted_proxy_headers=False,  # the settings say which of them count
+        # Above the API's limit, so that a request a little past it is told why.
+        max_request_body_size=2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+    ).run()
+    print("Stopped.")
     return 0
 
 

@@ -32,12 +32,10 @@ def advance(run_id: int) -> None:
     job = Job.claim(run_id)
     if job is None:
         return
-    driver = import_module(
-        f"designer.runs.drivers.{_DRIVERS[Target.Kind(job.deployment.target.kind)]}"
-    )
+    driver = _DRIVERS[Target.Kind(job.deployment.target.kind)]
     with job, suppress(LeaseLostError):
         try:
-            driver.step(job)
+            import_module(f"designer.runs.drivers.{driver}").step(job)
         except InputError as error:
             job.give_up(_masked(job, str(error)))
         except (LeaseLostError, InterfaceError, OperationalError):

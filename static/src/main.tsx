@@ -7,6 +7,7 @@ import { type CSSVariablesResolver, createTheme, MantineProvider } from "@mantin
 import { ModalsProvider } from "@mantine/modals";
 import { Notifications } from "@mantine/notifications";
 import { QueryClientProvider } from "@tanstack/react-query";
+import { setNonce } from "get-nonce";
 import { createRoot } from "react-dom/client";
 import { BrowserRouter, Route, Routes } from "react-router";
 import { queries } from "./api/queries";
@@ -21,6 +22,9 @@ import { Targets } from "./pages/Targets";
 import { ComparePage } from "./review/ComparePage";
 import { RequestPage } from "./review/RequestPage";
 import { Settings } from "./settings/Settings";
+import { STYLE_NONCE } from "./ui/nonce";
+
+setNonce(STYLE_NONCE); // for the style that locks the page behind a dialog
 
 const closable = { defaultProps: { closeButtonProps: { "aria-label": "Close" } } };
 const theme = createTheme({
@@ -46,7 +50,12 @@ const readable: CSSVariablesResolver = () => ({
 createRoot(document.getElementById("root") as HTMLElement).render(
   <QueryClientProvider client={queries}>
     <BrowserRouter>
-      <MantineProvider theme={theme} defaultColorScheme="auto" cssVariablesResolver={readable}>
+      <MantineProvider
+        theme={theme}
+        defaultColorScheme="auto"
+        cssVariablesResolver={readable}
+        getStyleNonce={() => STYLE_NONCE}
+      >
         <ModalsProvider>
           <Notifications position="bottom-left" />
           <Routes>

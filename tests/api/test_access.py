@@ -1,8 +1,10 @@
 import re
 
 import pytest
+from django.core.cache import cache
 from django.test import Client as Browser
 from django.utils.timezone import now
+from rest_framework.throttling import UserRateThrottle
 
 from designer.accounts.models import AuditEntry, Project, Token, User
 from designer.accounts.setup import new_link
@@ -83,3 +85,19 @@ def test_guessing_passwords_is_cut_off(db):
     for guess in [*"abcde", "long-and-unusual"]:
         reply = Browser().post("/accounts/login/", {"login": "guessed", "password": guess})
     assert re.search(b"Too many", reply.content)
+
+
+def test_a_flood_of_requests_is_cut_off_for_that_user_alone(admin, member, monkeypatch):
+    monkeypatch.setitem(UserRateThrottle.THROTTLE_RATES, "user", "3/minute")
+    cache.clear()
+    replies = [admin.send("GET", "designs") for _ in range(4)]
+    assert [own.status_code for own in replies] == [200, 200, 200, 429]
+    assert (replies[-1].json()["code"], replies[-1]["Retry-After"]) == ("throttled", "60")
+    member("viewer").call("GET", "designs")
+
+
+def test_no_page_allows_inline_scripts_or_styles(admin):
+    first, second = (admin.http.get("/")["Content-Security-Policy"] for _ in range(2))
+    assert "default-src 'self'" in first
+    assert "unsafe" not in first
+    assert first != second

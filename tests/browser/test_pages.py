@@ -40,6 +40,19 @@ def test_an_example_is_rehearsed_and_axe_finds_nothing_serious(editor, page, ser
     assert not found, "\n".join(found)
 
 
+def test_a_run_draws_a_group_with_its_own_count(editor):
+    text = hot("""
+        parameters: {members: {type: number, default: 2}}
+        resources:
+          pool:
+            type: OS::Heat::ResourceGroup
+            properties: {count: {get_param: members}, resource_def: {type: OS::Heat::None}}
+    """)
+    state = editor.open(text).deploy("Rehearsal", "counted", {"members": "5"})
+    expect(state).to_have_text("rehearsed")
+    expect(editor.node("pool")).to_contain_text("\u00d7 5")
+
+
 def test_a_pasted_template_names_its_missing_file_and_takes_it(editor, page, server):
     page.goto(server.url)
     page.get_by_role("button", name="Paste").click()

@@ -43,6 +43,7 @@ export async function call<T>(request: Promise<Reply<T>>): Promise<T> {
   if (reply.response.ok) return reply.data as T;
   const body = typeof reply.error === "object" ? (reply.error as Failure) : {};
   if (reply.response.status === 401) body.detail = "You are signed out. Reload to sign in.";
+  if (reply.response.status === 413) body.detail = "That is too large to send.";
   throw new ApiError(reply.response.status, body);
 }
 

@@ -69,7 +69,7 @@ function marksOf(run: Run, drift: Schemas["Drift"][]) {
 const withoutCounts = (graph: Graph): Graph => ({
   ...graph,
   boxes: new Map(
-    [...graph.boxes].map(([id, box]) => [id, { ...box, node: { ...box.node, count: "" } }]),
+    [...graph.boxes].map(([id, box]) => [id, { ...box, node: { ...box.node, size: "" } }]),
   ),
 });
 
@@ -78,20 +78,25 @@ export function LiveGraph({ run, drift }: { run: Run; drift: Schemas["Drift"][] 
   const [selected, setSelected] = useState(new Set<string>());
   const marks = useMemo(() => marksOf(run, drift), [run, drift]);
   const [view, setView] = useState("Nodes");
+  const isTosca = picture?.outline?.dialect === "tosca";
+  // The picture counts members for the default values, which this run may not have.
+  const recount = Boolean(picture) && Object.keys(run.values).length > 0;
   const instances = useQuery({
     queryKey: ["instances", run.id, run.finished],
     queryFn: async () =>
       applyChange(null, await call(api.GET("/api/v1/runs/{id}/instances/", byId(run.id)))),
-    enabled: view === "Instances",
+    enabled: view === "Instances" || (recount && !isTosca),
+    placeholderData: (old, query) => (query?.queryKey[1] === run.id ? old : undefined),
     structuralSharing: false,
   });
-  // The picture counts instances for the default inputs, which this run may not have.
-  const recount = picture?.outline?.dialect === "tosca" && Object.keys(run.values).length > 0;
   const nodes = useMemo(
     () => (recount && picture?.graph ? withoutCounts(picture.graph) : picture?.graph),
     [picture, recount],
   );
-  const graph = view === "Nodes" ? nodes : instances.data;
+  const graph =
+    isTosca && view === "Instances"
+      ? instances.data
+      : (!isTosca && recount && instances.data) || nodes;
   if (!picture || !graph) return <Waiting error={error ?? instances.error} />;
   return (
     <Canvas
@@ -101,7 +106,7 @@ export function LiveGraph({ run, drift }: { run: Run; drift: Schemas["Drift"][] 
       positions={picture.positions}
       onSelect={(ids) => setSelected(new Set(ids))}
     >
-      {picture.outline?.dialect === "tosca" && (
+      {isTosca && (
         <div className="floating" style={{ right: 8, top: 8 }}>
           <SegmentedControl
             size="xs"

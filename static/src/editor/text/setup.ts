@@ -17,6 +17,7 @@ import {
   lineNumbers,
 } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
+import { STYLE_NONCE } from "../../ui/nonce";
 
 const colours = HighlightStyle.define([
   { tag: tags.propertyName, class: "tok-key" },
@@ -46,6 +47,7 @@ const chosen = StateField.define({
 /** With no history of its own: undo belongs to the whole design. */
 export function basics(file: string, isYaml: boolean, editable: boolean): Extension {
   return [
+    EditorView.cspNonce.of(STYLE_NONCE),
     lineNumbers(),
     lintGutter(),
     foldGutter(),

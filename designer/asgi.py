@@ -1,8 +1,0 @@
-"""The web application, for any ASGI server."""
-
-import os
-
-from django.core.asgi import get_asgi_application
-
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "designer.settings")
-application = get_asgi_application()
