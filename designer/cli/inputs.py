@@ -93,7 +93,8 @@ def _discover(
         entry = discovery.csar_entry(files, folder)
         roots = [entry] if entry else discovery.roots(files, paths)
     given = given or [as_posix(f"{folder}/{own}") for own in declared.environments or ()]
-    beside, found = _by_folder(paths), {}
+    beside = _by_folder(paths)
+    found: dict[str, Design] = {}
     for place, own in _by_folder(roots).items():
         chosen = [given] * len(own)
         if not given and declared.environments is None:

@@ -16,6 +16,7 @@ from designer.designs.storage import Snapshot
 from designer.designs.vault import Handling
 from designer.engine import dialects, discovery, manifest
 from designer.engine.model.identity import follow
+from designer.engine.model.reading import check_aliases
 from designer.engine.source import archive, bundle
 from designer.engine.source.files import File, NotTextError
 from designer.engine.source.limits import InputError
@@ -73,6 +74,7 @@ def import_design(
 ) -> Design:
     user.require(Role.EDITOR, project.id)
     bundle.check(files)
+    check_aliases(files)
     declared = manifest.read(files)
     files = {path: file for path, file in files.items() if path != manifest.NAME}
     while root not in files and "/" in root:  # it may be named with the folders that wrapped it

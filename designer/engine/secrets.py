@@ -11,6 +11,7 @@ from designer.engine import discovery
 from designer.engine.hot import template
 from designer.engine.hot.edits.context import Context
 from designer.engine.hot.references import in_template
+from designer.engine.model.reading import check_aliases
 from designer.engine.model.words import snake, unique
 from designer.engine.source import bundle
 from designer.engine.source.documents import is_tosca
@@ -75,6 +76,7 @@ def hidden_in(files: Mapping[str, File], path: str) -> dict[str, tuple[str, ...]
 
 
 def find(files: Mapping[str, File], root: str) -> list[Secret]:
+    check_aliases(files)
     roles = {path: discovery.role(files, path) for path in files}
     hidden: list[tuple[str, str]] = []
     found = []

@@ -95,3 +95,39 @@ def test_validating_imports_nothing_heavy(run):
     command = [sys.executable, "-X", "importtime", "-m", "designer", "validate", "sound.yaml"]
     imported = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert [name for name in ("django", "networkx", "openstack") if name in imported] == []
+
+
+HOSTILE = "\x1b[2J\x9b\u202e\n::error [a](//b) <i> {0} @all #1|"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "validate new",
+        "validate new --format github",
+        "graph new",
+        "plan old",
+        "plan new",
+        "diff old new",
+        "diff old new --format markdown",
+        "edit new rename absent b",
+    ],
+)
+def test_no_command_prints_control_characters(run, tmp_path, words):
+    name = json.dumps(HOSTILE.replace("/", ""))
+    for side, kind in (("old", "OS::Heat::None"), ("new", json.dumps(HOSTILE))):
+        (tmp_path / side).mkdir()
+        text = hot(f"resources:\n  {name}: {{type: {kind}}}\n")
+        (tmp_path / side / "\x1b[2J\n::error.yaml").write_text(text)
+    printed = run(*words.split())[1]
+    assert "\ufffd[2J" in printed.replace("\\", "")
+    assert all(line.isprintable() for line in printed.split("\n"))
+    assert "\n::error [" not in printed
+
+
+def test_a_name_makes_no_markup(run, tmp_path):
+    (tmp_path / "broken.yaml").write_text(BROKEN.replace(": b}", f": {json.dumps(HOSTILE)}}}"))
+    (result,) = json.loads(run("validate", ".", "--format", "sarif")[1])["runs"][0]["results"]
+    assert result["message"]["text"].endswith(r"::error \[a\](//b) <i> {{0}} @all #1|.")
+    markdown = run("diff", "sound.yaml", "broken.yaml", "--format", "markdown")[1]
+    assert r"\[a\](//b) \<i\> {0} @&#8203;all \#&#8203;1\|" in markdown

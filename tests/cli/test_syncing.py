@@ -82,6 +82,17 @@ def test_a_folder_cannot_send_the_token_elsewhere(run, tmp_path):
     assert "was pulled from https://other.example" in run("pull a")[1]
 
 
+@pytest.mark.parametrize(("target", "words"), [("../b", "outside"), (".git", "hidden")])
+def test_a_link_takes_neither_pull_nor_push_elsewhere(run, tmp_path, target, words):
+    (tmp_path / "a/.git").mkdir()
+    (tmp_path / "a/sub").symlink_to(target)
+    (tmp_path / "a/sub/name.txt").write_text("private")
+    change(tmp_path / "a/main.yaml", "name: plain", "name: {get_file: sub/name.txt}")
+    for line in ("push a -m first", "pull a"):
+        code, printed = run(line)
+        assert (code, words in printed) == (2, True)
+
+
 def test_diff_puts_the_loss_first_in_each_format(run, tmp_path):
     change(tmp_path / "b/main.yaml", "  disk:", "  a|b@c:")
     (found,) = json.loads(run("diff a b --format json")[1])["changes"]

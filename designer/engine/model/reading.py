@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import posixpath
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from designer.engine.model import codes
@@ -11,7 +11,7 @@ from designer.engine.model.diagnostics import Diagnostic
 from designer.engine.model.findings import Finding, Findings, to_diagnostic
 from designer.engine.source import bundle, limits
 from designer.engine.source.bundle import Files, Source
-from designer.engine.source.files import NotTextError
+from designer.engine.source.files import File, NotTextError
 from designer.engine.source.limits import InputError
 from designer.engine.source.syntax import YamlError
 from designer.engine.source.tree import Lines, Node
@@ -93,6 +93,15 @@ class Reading:
                 unique[key] = finding, source
         found = [to_diagnostic(source, finding) for finding, source in unique.values()]
         return sorted([*self.unreadable.values(), *found], key=lambda own: own[:8])
+
+
+def check_aliases(files: Mapping[str, File]) -> None:
+    """For work on all of a design's files, also those that its root does not reach."""
+    reading = Reading(files)
+    for path, file in files.items():
+        aliased = path.lower().endswith(bundle.SUFFIXES) and b"&" in file.data and b"*" in file.data
+        if aliased and not reading.read(path) and reading.unreadable[path].message == _TOO_REPEATED:
+            raise InputError(f"{path}: {_TOO_REPEATED}")
 
 
 def _repeated_keys(source: Source) -> list[Finding]:

@@ -54,7 +54,7 @@ def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> File:
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(f"{info.filename} is not compressed with deflate. Zip it again.")
     with archive.open(info) as member:
-        return File(member.read(info.file_size))
+        return File(member.read(info.file_size + 1))  # reaching the end tests the checksum
 
 
 def _members(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:

@@ -105,11 +105,12 @@ class Editor:
         """
         tangled = any(part.anchors for part in self.document.bases)
         queues: dict[tuple[str | int, ...], list[Callable[[], None]]] = defaultdict(list)
-        alone = []
+        alone: list[Callable[[], None]] = []
         for path, edit in edits:
             (alone if tangled or len(path) < 3 else queues[tuple(path[:2])]).append(edit)
         for round_ in zip_longest(*queues.values()):
-            self._held = changes, checks = [], []
+            self._held = [], []
+            changes, checks = self._held
             try:
                 for edit in filter(None, round_):
                     edit()
