@@ -32,6 +32,7 @@ _DEEPEST = 130
 """Nested values and calls, well within Python's stack."""
 _HOP = 2
 """What reading another property adds to that depth."""
+_LONG = 8
 _BUSY = Deferred("circular")
 
 
@@ -54,6 +55,7 @@ class Evaluator:
         self.lists: dict[tuple[Any, ...], list[Any]] = {}
         """The answers to paths through ALL instances of a node."""
         self._known: dict[Any, Any] = {}
+        self._constants: dict[Node, list[Any]] = {}
         self._depth = 0
         self.budget = budget.Budget(len(topology.module.source.document.text) if topology else 0)
         self._told_spent: Findings | None = None
@@ -169,7 +171,15 @@ class Evaluator:
                 self._key(module, pair.key, name, here): self.evaluate(module, pair.value, here)
                 for name, pair in node.entries.items()
             }
-        return [self.evaluate(module, item, here) for item in items(node)]
+        if (known := self._constants.get(node)) is not None:
+            return known
+        values = [self.evaluate(module, item, here) for item in items(node)]
+        # A long list of valid values would be built again for each value that it tests.
+        if len(values) > _LONG and all(
+            isinstance(own, Scalar) and not call_of(own, module.major) for own in items(node)
+        ):
+            self._constants[node] = values
+        return values
 
     def _key(self, module: Module, key: Node, name: str, here: Thing | None) -> str:
         if module.major == 2 and name[:1] == "$":

@@ -98,6 +98,8 @@ def _flags(values: tuple[Any, ...]) -> list[bool]:
 
 
 def _holds(values: Any, wanted: Any) -> bool:
+    if type(wanted) is str and isinstance(values, list) and wanted in values:
+        return True
     return next(_each_held(values, [wanted]))
 
 

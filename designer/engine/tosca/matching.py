@@ -7,7 +7,7 @@ from typing import Any
 
 from designer.engine.model.findings import Findings
 from designer.engine.source.tree import Node, child, entries, items, string
-from designer.engine.tosca import definitions, functions, grammar
+from designer.engine.tosca import codes, definitions, functions, grammar
 from designer.engine.tosca.definitions import Requirement, named
 from designer.engine.tosca.entities import Link, NodeTemplate
 from designer.engine.tosca.evaluator import Evaluator
@@ -15,6 +15,8 @@ from designer.engine.tosca.modules import Module
 from designer.engine.tosca.things import UNKNOWN, Instance, Relation, Thing, facet, is_known
 from designer.engine.tosca.topology import Topology
 from designer.engine.tosca.types import Type
+
+_MOST_MISSES = 50_000
 
 
 def fit(
@@ -113,15 +115,19 @@ class Matcher:
         """Give the evaluator one instance of each node, and each link its likeliest target."""
         nodes = self.topology.nodes
         ev.by_node = {name: [Instance(node)] for name, node in nodes.items()}
-        links = [link for node in nodes.values() for link in node.links]
+        links, misses = [link for node in nodes.values() for link in node.links], 0
         for link in sorted(links, key=lambda own: not own.named):
             source = ev.by_node[link.source.name][0]
-            for node in self._candidates(link):
+            for node in self._candidates(link) if link.named or misses <= _MOST_MISSES else ():
                 capability = self.fit(link, node.type)[0]
                 own = Relation(link, source, ev.by_node[node.name][0], capability, UNKNOWN)
                 if link.named or passes(ev, own):
                     link.target, link.capability = node, capability
                     break
+                misses += 1
+                if misses == _MOST_MISSES + 1:
+                    message = f"Filters have turned down {_MOST_MISSES:,} nodes. Name the targets."
+                    self.topology.found.add(codes.REQUIREMENT, link.key, message)
             else:
                 own = Relation(link, source, None, "", UNKNOWN)
             own.make()

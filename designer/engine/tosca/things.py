@@ -26,12 +26,15 @@ class Deferred:
 
 
 UNKNOWN = Deferred("unknown")
+_SIMPLE = {str, int, bool}
 
 
 def is_known(value: Any) -> bool:
     if isinstance(value, dict):
         return all(map(is_known, value.values()))
-    return all(map(is_known, value)) if isinstance(value, list) else type(value) is not Deferred
+    if isinstance(value, list):
+        return {*map(type, value)} <= _SIMPLE or all(map(is_known, value))
+    return type(value) is not Deferred
 
 
 def dig(value: Any, *steps: Any) -> Any:

@@ -12,7 +12,7 @@ from designer.engine.source.limits import InputError
 from designer.engine.tosca import exporting
 from designer.engine.tosca.heat.compiler import compile_to_hot
 from tests.support.designs import as_files, example
-from tests.support.tosca import built, checked, design, service
+from tests.support.tosca import built, checked, creating, design, service
 
 CLOUD = Cloud(
     "C",
@@ -234,3 +234,24 @@ def test_a_mount_point_is_one_field_of_fstab(tmp_path):
     )
     assert fstab.read_text().split()[1:3] == [rf"{tmp_path}/a\040b\134n\011$(x)\012c", "auto"]
     assert os.path.isdir(values["location"])
+
+
+def test_a_script_keeps_its_config_when_one_of_the_same_name_is_added():
+    def vm(script, **inputs):
+        create = {"implementation": script, "inputs": inputs}
+        return {"type": "Compute", "interfaces": {"Standard": {"operations": {"create": create}}}}
+
+    other = as_files({"db/s.sh": "true"})
+    before = compiled(built({"web": vm("s.sh", a=1, b=2)}))[0]["resources"]
+    after = compiled(built({"db": vm("db/s.sh"), "web": vm("s.sh", b=2, a=1)}) | other)[0][
+        "resources"
+    ]
+    assert before == {name: after[name] for name in before}
+
+
+def test_a_script_from_windows_gets_a_warning():
+    files = built({"vm": {"type": "Compute", "interfaces": creating()}})
+    windows = files | as_files({"s.sh": "#!/bin/sh\r\ntrue\r\n"})
+    (warning,) = exporting.as_hot(windows, "main.yaml", [], {}, None)[1]
+    assert "s.sh has Windows line ends" in warning.message
+    assert exporting.as_hot(files, "main.yaml", [], {}, None)[1] == []

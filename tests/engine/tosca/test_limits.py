@@ -3,6 +3,7 @@
 import sys
 
 import pytest
+import yaml
 
 from designer.engine import plans
 from designer.engine.source import documents
@@ -101,6 +102,37 @@ def test_too_many_relationships_are_refused_before_they_are_made():
         "A service has at most 200,000 relationships."
     ]
     assert not any(own.out for own in world.all)
+
+
+@pytest.mark.parametrize(
+    ("limit", "words"),
+    [
+        ("running.declared.MOST_STEPS", "A plan has at most 10 steps."),
+        ("heat.compiler._MOST_STEPS", "At most 10 steps are compiled, and this has 24."),
+    ],
+)
+def test_steps_are_limited(monkeypatch, limit, words):
+    monkeypatch.setattr(f"designer.engine.tosca.{limit}", 10)
+    assert refusals(built({"vm": VM | {"count": 12}})) == {words}
+
+
+def test_filters_cannot_try_every_pair(monkeypatch):
+    monkeypatch.setattr("designer.engine.tosca.matching._MOST_MISSES", 10)
+    nowhere = hosted(on={"node": "Compute", "node_filter": {"$equal": [1, 2]}})
+    nodes = {f"vm{n}": VM for n in range(4)} | {f"n{n}": nowhere for n in range(9)}
+    assert refusals(built(nodes)) == {"Filters have turned down 10 nodes. Name the targets."}
+
+
+def test_many_waits_through_a_node_with_no_script_keep_their_order():
+    ending = {"Standard": {"operations": {"delete": "s.sh"}}}
+    nodes = {"vm": VM, "base": hosted(interfaces=ending)}
+    nodes["middle"] = {"type": "Root", "requirements": [{"dependency": "base"}]}
+    nodes |= {f"n{n}": hosted({"dependency": "middle"}, interfaces=ending) for n in range(25)}
+    resources = yaml.safe_load(exporting.as_hot(built(nodes), "main.yaml", [], {}, None)[0])[
+        "resources"
+    ]
+    assert all("middle_delete_wait" in resources[f"n{n}_delete"]["depends_on"] for n in range(25))
+    assert resources["middle_delete_wait"]["depends_on"] == ["base_delete"]
 
 
 @pytest.mark.parametrize(("ancestors", "errors"), [(60, 0), (61, 1)])

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from designer.engine.tosca.running.plan import count_derived
 from designer.engine.tosca.running.world import machine_of
 from tests.support.tosca import problems, service
 
@@ -55,6 +56,8 @@ def order_of(plan):
 def test_the_rules_of_order_hold(own):
     deploy, undeploy = own.deploy, own.undeploy
     before, gone_before = order_of(deploy), order_of(undeploy)
+    assert count_derived(own.world, "deploy") == len(deploy.steps)
+    assert count_derived(own.world, "undeploy") == len(undeploy.steps)
     stages = ["create", "pre_configure", "configure", "post_configure", "start", "add_"]
 
     def steps(plan, instance):

@@ -14,11 +14,14 @@ from designer.engine.tosca.entities import Entity
 from designer.engine.tosca.heat import machines, networks
 from designer.engine.tosca.heat.output import Json, Output
 from designer.engine.tosca.heat.software import Software
+from designer.engine.tosca.running.plan import count_derived
 from designer.engine.tosca.running.service import Service
 from designer.engine.tosca.running.world import attributes_in
 from designer.engine.tosca.things import Instance, Thing
 
 NAME = "heat-template.yaml"
+_MOST_STEPS = 50_000
+"""Of deploying and undeploying. By default, Heat itself stops at 1,000 resources."""
 _REFUSED = ("ip_range_start", "ip_range_end", "bitrate_requirement", "boot_order")
 
 
@@ -42,6 +45,8 @@ def compile_to_hot(
     service: Service, settings: dict[str, Any], cloud: Any = None, path: str = ""
 ) -> Compiled:
     out, world = Output(service, settings, cloud), service.world
+    if _is_too_large(service):
+        return Compiled("", {}, {})
     service.check()
     if world.is_cut or world.budget.is_spent:
         return Compiled("", {}, {})
@@ -82,6 +87,21 @@ def compile_to_hot(
         machines.policy(out, policy)
     Software(out, path or world.analysis.root).add()
     return Compiled(_text(out), out.inputs, out.owners)
+
+
+def _is_too_large(service: Service) -> bool:
+    world = service.world
+    steps = sum(
+        len(getattr(service, name).steps)
+        if name in world.service.workflows
+        else count_derived(world, name)
+        for name in ("deploy", "undeploy")
+    )
+    if steps > _MOST_STEPS:
+        world.refuse(
+            world.all[0], f"At most {_MOST_STEPS:,} steps are compiled, and this has {steps:,}."
+        )
+    return steps > _MOST_STEPS
 
 
 def _text(out: Output) -> str:

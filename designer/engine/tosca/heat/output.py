@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
 import re
-import zlib
 from collections.abc import Iterable, Mapping
 from itertools import count
 from typing import Any
@@ -49,6 +49,10 @@ def is_built_as(instance: Instance, *words: str) -> bool:
     return not instance.node.logical and any(map(instance.node.is_a, words))
 
 
+def tag(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
 def ref(name: str) -> Hot:
     return Hot({"get_resource": name})
 
@@ -88,7 +92,7 @@ class Output:
         if (wanted, key) not in self._names:
             name = re.sub(r"[^\w-]+", "_", wanted)
             if name in self._taken:  # by what it stands for, so that no other node can shift it
-                name += f"_{zlib.crc32(f'{wanted}{key}'.encode()):08x}"
+                name += f"_{tag(f'{wanted}{key}')}"
             name = unique(name, self._taken)
             self._names[wanted, key] = name
             self._taken.add(name)

@@ -7,11 +7,13 @@ from typing import Any
 
 from designer.engine.source import bundle
 from designer.engine.tosca.heat import machines
-from designer.engine.tosca.heat.output import Hot, Output, attribute
+from designer.engine.tosca.heat.output import Hot, Output, attribute, tag
 from designer.engine.tosca.running.counts import is_attachment, is_binding
 from designer.engine.tosca.running.steps import Step
 from designer.engine.tosca.things import Instance, Relation
 
+_MOST_CARRIED = 20
+"""Waits that a step with no script passes on. More are gathered in one resource."""
 _GROUPS = {"ansible": "ansible", "puppet": "puppet"}
 
 
@@ -26,7 +28,7 @@ def _suffix(out: Output, step: Step) -> str:
 class Software:
     def __init__(self, out: Output, path: str) -> None:
         self.out, self.service, self.path = out, out.service, path
-        self._configs: dict[Any, str] = {}
+        self._configs: dict[str, str] = {}
         self._returned: dict[Step, list[str]] = {}
 
     def add(self) -> None:
@@ -54,8 +56,10 @@ class Software:
             before = list(dict.fromkeys(name for own in step.needs for name in earlier[own]))
             if name := self._deployment(step, actions=["DELETE"]):
                 out.depend(name, out.ready[step.machine])
-                for own in before:
-                    out.depend(own, [name])
+            elif len(before) > _MOST_CARRIED:
+                name = out.add(step.instance, f"{_suffix(out, step)}_wait", "OS::Heat::None")
+            for own in before if name else ():
+                out.depend(own, [name])
             earlier[step] = [name] if name else before
 
     def _order_infrastructure(
@@ -89,28 +93,37 @@ class Software:
                 step.thing,
                 f"Heat sends one script and no other file, and {step.operation} needs more.",
             )
-        script, outputs = step.scripts[0], self._returned.get(step, [])
-        key = script.path, *step.inputs, "", *outputs
+        config, suffix = self._config(step), _suffix(out, step)
+        return machines.deployment(
+            out, step.instance, suffix, step.machine, config, step.inputs, **more
+        )
+
+    def _config(self, step: Step) -> str:
+        """Named by what it holds: with another name, Heat would run its deployments again."""
+        script, design = step.scripts[0], self.out.world.analysis
+        inputs, outputs = sorted(step.inputs), sorted(set(self._returned.get(step, ())))
+        key = repr([bundle.relative(design.root, script.path), inputs, outputs])
         if key not in self._configs:
-            stem = posixpath.basename(script.path).partition(".")[0]
-            name = self._configs[key] = out.shared_name(f"{stem}_script", key)
             body = {
                 "group": _GROUPS.get(script.language, "script"),
                 "config": Hot({"get_file": bundle.relative(self.path, script.path)}),
-                "inputs": [{"name": own} for own in step.inputs],
-                "outputs": [{"name": own} for own in dict.fromkeys(outputs)],
+                "inputs": [{"name": own} for own in inputs],
+                "outputs": [{"name": own} for own in outputs],
             }
-            out.resources[name] = {
-                "type": "OS::Heat::SoftwareConfig",
-                "properties": {k: v for k, v in body.items() if v},
-            }
-            out.owners[name] = step.instance
-        return machines.deployment(
-            out,
-            step.instance,
-            _suffix(out, step),
-            step.machine,
-            self._configs[key],
-            step.inputs,
-            **more,
-        )
+            stem = posixpath.basename(script.path).partition(".")[0]
+            name, given = f"{stem}_script_{tag(key)}", {k: own for k, own in body.items() if own}
+            self._configs[key] = self.out.add_shared(
+                name, step.instance, "OS::Heat::SoftwareConfig", **given
+            )
+            self._warn_of_line_ends(step)
+        return self._configs[key]
+
+    def _warn_of_line_ends(self, step: Step) -> None:
+        script, world = step.scripts[0], self.out.world
+        file = world.analysis.run.files.get(script.path)
+        is_run = script.language in ("shell", "python")
+        if is_run and file and file.is_text and "\r" in file.raw.partition("\n")[0]:
+            message = (
+                f"{script.name} has Windows line ends. Heat sends them, and it will not start."
+            )
+            world.refuse(step.thing, message, severity="warning")

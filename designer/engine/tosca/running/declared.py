@@ -17,8 +17,8 @@ from designer.engine.tosca.things import Instance, Thing
 if TYPE_CHECKING:
     from designer.engine.tosca.running.plan import Plan
 
-_MOST_STEPS = 200_000
-_TOO_LARGE = f"A workflow has at most {_MOST_STEPS:,} steps and waits between them."
+MOST_STEPS = 200_000
+_TOO_LARGE = f"A workflow has at most {MOST_STEPS:,} steps and waits between them."
 _DEEPEST = 20
 _UNSUPPORTED = ("preconditions", "precondition", "implementation", "filter", "on_failure")
 
@@ -39,7 +39,7 @@ class _Builder:
     def __init__(self, plan: Plan) -> None:
         self.plan, self.world, self.service = plan, plan.world, plan.world.service
         self.steps: list[Step] = []
-        self.room = _MOST_STEPS
+        self.room = MOST_STEPS
 
     def refuse(self, node: Node, message: str) -> None:
         self.world.found(self.service.module).add(codes.WORKFLOW, node, message)

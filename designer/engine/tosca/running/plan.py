@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 
 from designer.engine.model.graph import cycles, layers
@@ -69,6 +71,10 @@ class Plan:
 
     def derived(self, name: str) -> list[Step]:
         self._need_lifecycles()
+        if count_derived(self.world, name) > declared.MOST_STEPS:
+            message = f"A plan has at most {declared.MOST_STEPS:,} steps."
+            self.world.refuse(self.instances[0], message)
+            return []
         chains = {own: self.chain(own, name) for own in self.instances}
         steps = [step for chain in chains.values() for step in chain]
         for instance, chain in chains.items():
@@ -136,6 +142,25 @@ class Plan:
             if step.machine and step.definition.implementation:
                 step.previous, last[step.machine] = last.get(step.machine), step
         return ordered
+
+
+def count_derived(world: World, name: str) -> int:
+    """About how many steps a derived plan has, without making them."""
+    words = {*_DEPLOY, "add_source"} if name == "deploy" else {*_UNDEPLOY}
+    scripted = cache(lambda entity, kind: words & lifecycle(entity, kind)[1].keys())
+    always, total = words & {"create", "delete"}, 0
+    for instance in (own for own in world.all if not own.node.logical):
+        total += len(always | scripted(instance.node, "Standard"))
+    links = Counter(own.link for each in world.all for own in each.out)
+    for link, relations in links.items():
+        ends = [link.source, link.target or link.source]
+        sources, targets = (min(relations, len(world.instances(own.name))) for own in ends)
+        for word in (
+            () if any(own.logical for own in ends) else scripted(link.relationship, "Configure")
+        ):
+            once = targets if word.endswith("target") else sources
+            total += once if "configure" in word else relations
+    return total
 
 
 def _is_real(relation: Relation) -> bool:
