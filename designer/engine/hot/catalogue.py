@@ -13,7 +13,6 @@ from designer.engine.model.fields import Constraint, Field
 with open(os.path.join(os.path.dirname(__file__), "catalogue.json"), "rb") as _file:
     _FACTS = json.load(_file)
 
-HEAT_RELEASE: str = _FACTS["heat"]
 TYPE_NAMES: frozenset[str] = frozenset(_FACTS["types"])
 ALIASES: dict[str, str] = _FACTS["aliases"]
 CUSTOM_CONSTRAINTS: frozenset[str] = frozenset(_FACTS["constraints"])
