@@ -34,14 +34,20 @@ def target(lab, server):
 
 
 def test_files_environments_and_tags_reach_heat_and_secrets_stay_masked(server, lab, target):
-    design = server.design(NESTED)
+    environment = NESTED["main.env.yaml"] + "parameters: {note: from-the-file, other: kept}\n"
+    template = NESTED["main.yaml"].replace(
+        "resources:", "  note: {type: string}\n  other: {type: string}\nresources:"
+    )
+    design = server.design(NESTED | {"main.yaml": template, "main.env.yaml": environment})
     server.call("PATCH", f"designs/{design}", tags=["team-a"])
-    done = deploy(server, target, design, {"key": "sesame"})
+    done = deploy(server, target, design, {"key": "sesame", "note": "from-the-form"})
     assert {own["name"]: own["value"] for own in done["outputs"]} == {
         "text": "héllo",
         "leak": "******",
     }
-    assert "team-a" in lab.stack(done["name"]).tags
+    stack = lab.stack(done["name"])
+    assert "team-a" in stack.tags
+    assert (stack.parameters["note"], stack.parameters["other"]) == ("from-the-form", "kept")
     delete(server, done)
 
 

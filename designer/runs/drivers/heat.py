@@ -59,6 +59,8 @@ def _own_stack(job: Job, heat: Heat) -> Json | None:
 def _request(job: Job, run_tag: str) -> Json:
     version, own = job.version, job.deployment
     body = submission.request_body(*services.for_heat(version, job.run.compiled), own.file_keys)
+    for key in body.get("environment_files", ()):
+        body["files"][key] = _without(body["files"][key], job.values)
     if any((answer := job.run.placement.get("answer", {})).values()):
         body["files"][_ANSWER] = json.dumps(as_environment(answer))
         body["environment_files"] = [*body.get("environment_files", ()), _ANSWER]
@@ -69,6 +71,14 @@ def _request(job: Job, run_tag: str) -> Json:
         "disable_rollback": not own.rollback,
     }
     return body | options | {"parameters": job.values}
+
+
+def _without(environment: str, values: Json) -> str:
+    """Heat lets an environment file win over the request's own parameters."""
+    sections = json.loads(environment)
+    for name in values.keys() & sections.get("parameters", {}).keys():
+        del sections["parameters"][name]
+    return json.dumps(sections)
 
 
 def _deploy(job: Job, heat: Heat) -> None:
