@@ -9,13 +9,14 @@ from typing import NamedTuple
 from designer.designs import merging, pictures, storage
 from designer.designs.models import Draft, Version
 from designer.engine import dialects
-from designer.engine.model.changes import Change, Comparison, EntryChange, Kind
+from designer.engine.model.changes import Change, Comparison, EntryChange, FieldChange, Kind
 from designer.engine.model.diagnostics import Diagnostic, only_in
 from designer.engine.source import lines
 from designer.engine.source.files import File
 from designer.engine.source.limits import InputError
 
 MOST_ROWS = 5000
+_SHORT = 6
 
 
 class FileChange(NamedTuple):
@@ -50,7 +51,20 @@ def report(old: Version, new: Version | Draft) -> Report:
     most = pictures.MOST_DIAGNOSTICS
     was, now = before.diagnostics, after.diagnostics
     problems = only_in(now, was)[:most], only_in(was, now)[:most]
-    return Report(found.changes, chosen + found.entries, unknown, *problems, list(_files(*files)))
+    changes = [own._replace(fields=list(map(_abridged, own.fields))) for own in found.changes]
+    return Report(changes, chosen + found.entries, unknown, *problems, list(_files(*files)))
+
+
+def _abridged(field: FieldChange) -> FieldChange:
+    """Of a long value such as a script, only the lines that differ."""
+    if field.old == field.new or min(field.old.count("\n"), field.new.count("\n")) < _SHORT:
+        return field
+    old, new = lines.split(field.old), lines.split(field.new)
+    edits = lines.edits(old, new)
+    return field._replace(
+        old="…\n".join(filter(None, ("".join(old[a:b]) for a, b, _, _ in edits))),
+        new="…\n".join(filter(None, ("".join(new[a:b]) for _, _, a, b in edits))),
+    )
 
 
 def _files(old: Mapping[str, File], new: Mapping[str, File]) -> Iterator[FileChange]:

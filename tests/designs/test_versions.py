@@ -120,6 +120,19 @@ def test_a_merge_keeps_both_layouts_and_ids(admin, member):
     assert state["picture"]["positions"] == {ids[0]: [1, 1], ids[1]: [2, 2]}
 
 
+def test_a_long_script_is_compared_by_the_lines_that_differ(admin):
+    script = "".join(f"        step {n}\n" for n in range(40))
+    head = "resources:\n  a:\n    type: OS::Heat::SoftwareConfig\n    properties:\n      config: |\n"
+    design = admin.design(hot(head + script))
+    admin.change(design, "step 7", "step seven")
+    admin.change(design, "step 30", "step thirty")
+    ((field,),) = [
+        own["fields"] for own in admin.call("GET", f"drafts/{design['id']}/compare")["changes"]
+    ]
+    assert field["old"].split() == ["step", "7", "…", "step", "30"]
+    assert field["new"].split() == ["step", "seven", "…", "step", "thirty"]
+
+
 def test_any_two_are_compared_and_one_is_restored(admin):
     design = admin.design(TEXT)
     admin.edit(design, {"op": "rename", "old": "b", "new": "disk"})

@@ -90,6 +90,7 @@ export function Field({ field }: { field: FormField }) {
             <UnstyledButton
               className="faint"
               fz={11}
+              flex="none"
               aria-label={`${modeName}. Options for ${label}`}
             >
               {modeName} <ChevronDown size={10} />
