@@ -7,7 +7,7 @@ new PerformanceObserver((list) => {
 }).observe({ type: "longtask" });
 
 async function until(condition) {
-  const deadline = performance.now() + 60_000;
+  const deadline = performance.now() + 300_000;
   do {
     await frame();
     if (performance.now() > deadline) throw new Error(`Never true: ${condition}`);
@@ -26,10 +26,9 @@ async function meanFrame(step) {
 }
 
 window.probes = {
-  opened: async () => [
-    await until(() => document.querySelector(".canvas[data-laid-out=true]")),
-    longest,
-  ],
+  longest: () => longest,
+  shows: (selector, text) =>
+    until(() => document.querySelector(selector)?.textContent.includes(text)),
 
   watch(name) {
     const everywhere = () =>

@@ -9,10 +9,10 @@ import time
 from pathlib import Path
 
 
-def whole_process(name: str, *paths: Path | str) -> tuple[float, int]:
-    command = [sys.executable, "-m", "designer", name, "--format", "json", *map(str, paths)]
+def whole_process(*words: Path | str, **variables: str) -> tuple[float, int]:
+    command = [sys.executable, "-m", "designer", *map(str, words)]
     began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | variables)
     _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0
+    assert status == 0, words
     return time.perf_counter() - began, usage.ru_maxrss // 1024

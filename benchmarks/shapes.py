@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+
+ROOT = "main.yaml"
+Files = dict[str, str]
+Shape = Callable[[int], Files]
 
 _HEAD = """\
 heat_template_version: 2021-04-16
@@ -94,9 +98,9 @@ def dense(size: int) -> str:
     )
 
 
-def one_network(size: int) -> str:
+def scripts(size: int) -> str:
     """Servers with long scripts, all on one network."""
-    script = [f"  echo step {n} of the set-up" for n in range(20)]
+    script = [f"  echo step {n} of the set-up" for n in range(18)]
     servers = (
         _resource(
             f"server{n}",
@@ -115,4 +119,82 @@ def one_network(size: int) -> str:
     return _HEAD + _resource("net", "Neutron::Net") + subnet + "".join(servers)
 
 
-SHAPES = {"tiers": tiers, "dense": dense, "one network": one_network}
+def groups(size: int) -> str:
+    """Servers in anti-affinity groups of four."""
+    return _HEAD + "".join(
+        _resource(
+            f"server{n}",
+            "Nova::Server",
+            "image: {get_param: image}",
+            "flavor: {get_param: flavor}",
+            "networks: [{network: {get_param: public}}]",
+            f"scheduler_hints: {{group: {{get_resource: group{n // 5}}}}}",
+        )
+        if n % 5
+        else _resource(f"group{n // 5}", "Nova::ServerGroup", "policies: [anti-affinity]")
+        for n in range(size)
+    )
+
+
+def _part(resources: str, last: str) -> str:
+    head = "heat_template_version: 2021-04-16\nparameters:\n  seed: {type: string, default: s}\n"
+    output = f"outputs:\n  value: {{value: {{get_attr: [{last}, value]}}}}\n"
+    return f"{head}resources:\n{resources}{output}"
+
+
+def _chain(types: list[str], levels: int = 0) -> str:
+    """Each resource reads the one before, from inside so many maps and lists."""
+    text, read = "", "{get_param: seed}"
+    for n, kind in enumerate(types):
+        key = "seed" if kind.endswith(".yaml") else "value"
+        value = "{k: [" * levels + read + "]}" * levels if key == "value" else "s" + str(n)
+        text += f"  r{n}:\n    type: {kind}\n    properties:\n      {key}: {value}\n"
+        read = f"{{get_attr: [r{n}, value]}}"
+    return _part(text, f"r{len(types) - 1}")
+
+
+def many_files(size: int) -> Files:
+    """A nested template for each ten resources."""
+    paths = [f"parts/{n // 50}/part{n}.yaml" for n in range(size // 10)]
+    part = _chain(["OS::Heat::Value"] * 9)
+    return {ROOT: _chain(paths)} | {path: f"# {path}\n{part}" for path in paths}
+
+
+def deep(size: int) -> Files:
+    """Templates nested five deep, as far as Heat goes, whose values are 20 levels deep."""
+    paths = [ROOT, *(f"level{n}.yaml" for n in range(1, 5))]
+    values = ["OS::Heat::Value"] * (size // 5 - 1)
+    inner = [*paths[1:], "OS::Heat::Value"]
+    return {path: _chain([*values, own], 10) for path, own in zip(paths, inner, strict=True)}
+
+
+_PAIR = """\
+    machine_{n}:
+      type: Compute
+      capabilities: {{host: {{properties: {{num_cpus: 2}}}}}}
+    server_{n}:
+      type: WebServer
+      requirements: [host: machine_{n}, dependency: server_{before}]
+"""
+
+
+def tosca(size: int) -> str:
+    """Web servers, each on a machine, that depend on each other in a tree."""
+    pairs = "".join(_PAIR.format(n=n, before=n // 2) for n in range(1, size // 2))
+    head = "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n"
+    return f"{head}  node_templates:\n    server_0:\n      type: Compute\n{pairs}"
+
+
+def one_file(shape: Callable[[int], str]) -> Shape:
+    return lambda size: {ROOT: shape(size)}
+
+
+SHAPES: dict[str, Shape] = {
+    "tiers": one_file(tiers),
+    "dense": one_file(dense),
+    "scripts": one_file(scripts),
+    "groups": one_file(groups),
+    "files": many_files,
+    "deep": deep,
+    "tosca": one_file(tosca),
+}

@@ -106,6 +106,11 @@ class Server:
         assert reply.ok, reply.text
         return reply.json() if reply.content else None
 
+    def get(self, path: str, **query: Any) -> Any:
+        reply = self.http.get(f"{self.url}/api/v1/{path}/", params=query)
+        assert reply.ok, reply.text
+        return reply.json()
+
     def design(self, files: Mapping[str, str | bytes], root: str = "") -> int:
         reply = self.http.post(
             f"{self.url}/api/v1/designs/",

@@ -112,12 +112,16 @@ export function usePlaces(
     [persist],
   );
 
+  const [tidying, setTidying] = useState(false);
   const tidy = useCallback(async () => {
-    const laid = await layOut(last.current.diagram, canvas.current);
+    setTidying(true);
+    const laid = await layOut(last.current.diagram, canvas.current).finally(() =>
+      setTidying(false),
+    );
     setBase(laid.places);
     setRoutes(laid.routes);
     if (manual) persist(laid.places);
   }, [manual, persist, canvas]);
 
-  return { places, move, tidy, routes, busy: wanted !== null && wanted !== done };
+  return { places, move, tidy, routes, busy: tidying || (wanted !== null && wanted !== done) };
 }
