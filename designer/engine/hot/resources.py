@@ -50,9 +50,9 @@ def check_resource(scope: Scope, pair: Pair) -> Resource:
     memo = pair.key.part.memo
     known: Resource | None = memo.get(key)
     if known is not None:
-        answer = scope.answer
+        answered, answer = scope.answers.get, scope.answer
         for question, fingerprint in known.asked.items():
-            if answer(question)[1] != fingerprint:
+            if (answered(question) or answer(question))[1] != fingerprint:
                 break
         else:
             if not known.cost or budget.current().charge(known.cost):

@@ -61,6 +61,8 @@ class Scope:
         self.found = Findings(dormant=dormant)
         self.answers: dict[Question, tuple[Any, Any]] = {}
         self._open: list[Question] = []
+        self._headers: dict[str | None, Header] = {}
+        """By type. Most resources have no condition, and every edit asks for all of them."""
         self._made: dict[str, set[str]] = {}
         self.vague = given is None
         """What the parent passes is not known, so no parameter has a value."""
@@ -157,9 +159,13 @@ class Scope:
             return Header(None, True, True)
         keys, words = pair.value.entries, self.template.words
         written = string(keys[words.type].value) if words.type in keys else None
+        always = words.condition not in keys
+        if always and written in self._headers:
+            return self._headers[written]
         kind = self.answer(self.type_question(written, (name,)))[0].type if written else None
-        if words.condition not in keys:
-            return Header(kind, True, True)
+        if always:
+            header = Header(kind, True, True)
+            return header if self.registry.named else self._headers.setdefault(written, header)
         node = keys[words.condition].value
         # The resource's own check reports what is wrong with it.
         return Header(kind, Evaluator(self).truth(node), formula(node))
