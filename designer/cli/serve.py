@@ -11,8 +11,8 @@ import sys
 import threading
 from argparse import Namespace
 
-import waitress
 from django.conf import settings
+from waitress.server import create_server
 
 from designer.cli import site
 from designer.engine.source.limits import InputError
@@ -40,7 +40,7 @@ def run(arguments: Namespace) -> int:
     gc.freeze()
     gc.set_threshold(50_000, 20, 100)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    waitress.create_server(
+    create_server(
         application,
         sockets=[listener],
         threads=THREADS,

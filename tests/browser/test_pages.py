@@ -1,6 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support import stacks
 from tests.support.axe import serious_findings
 from tests.support.designs import ROOT, hot
 
@@ -51,6 +52,35 @@ def test_a_run_draws_a_group_with_its_own_count(editor):
     state = editor.open(text).deploy("Rehearsal", "counted", {"members": "5"})
     expect(state).to_have_text("rehearsed")
     expect(editor.node("pool")).to_contain_text("\u00d7 5")
+
+
+def test_a_failed_update_is_rolled_back_in_one_click(editor, page, server):
+    text = hot("""
+        parameters: {flavor: {type: string, default: m1.small}}
+        resources:
+          web:
+            type: OS::Nova::Server
+            properties: {image: i, flavor: {get_param: flavor}, networks: [network: n]}
+          apart: {type: OS::Nova::ServerGroup, properties: {policies: [anti-affinity]}}
+    """)
+    state = editor.open(text).deploy("Rehearsal", "back", {})
+    expect(state).to_have_text("rehearsed")
+    crowd = """resources:
+  crowd:
+    type: OS::Heat::ResourceGroup
+    properties:
+      count: 99
+      resource_def:
+        type: OS::Nova::Server
+        properties:
+          {image: i, flavor: m1.small, networks: [network: n],
+           scheduler_hints: {group: {get_resource: apart}}}"""
+    stacks.save(server, editor.id, "resources:", crowd)
+    page.reload()
+    page.get_by_role("button", name="Deploy version 2").click()
+    page.get_by_role("button", name="Roll back to version 1").click()
+    page.get_by_role("tab", name="History").click()
+    expect(page.get_by_test_id("run")).to_have_text(["succeeded", "failed", "succeeded"])
 
 
 def test_a_pasted_template_names_its_missing_file_and_takes_it(editor, page, server):

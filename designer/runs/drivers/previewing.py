@@ -17,6 +17,11 @@ from designer.runs import drift, planning, targets
 from designer.runs.job import Job
 from designer.runs.models import Run
 
+_DOUBT = (
+    "Heat's preview would replace it, but also says that of unchanged resources that refer to"
+    " others. The stack has failed or changed elsewhere, so we cannot rule it out."
+)
+
 
 def before_create(job: Job, heat: Heat, body: Json) -> None:
     _check_quotas(job, heat, [])
@@ -34,11 +39,14 @@ def before_update(
         )
     _check_quotas(job, heat, job.earlier)
     changes = heat.call(method, f"{path}/preview", body)["resource_changes"]
-    if changes["replaced"] and len(job.earlier) == 1 and drift.is_as_left(heat, job.deployment):
+    replaced = {own["resource_name"] for own in changes["replaced"]}
+    doubtful = {name for name in replaced if _reads_others(job, name)}
+    if doubtful and len(job.earlier) == 1 and drift.is_as_left(heat, job.deployment):
         changes["replaced"] = [
-            own for own in changes["replaced"] if not _reads_others(job, own["resource_name"])
+            own for own in changes["replaced"] if own["resource_name"] not in doubtful
         ]
-    found = [*planning.predicted(job, job.earlier), *_failed(listed), *_previewed(changes, listed)]
+    previewed = _previewed(changes, listed, doubtful)
+    found = [*planning.predicted(job, job.earlier), *_failed(listed), *previewed]
     state = [
         [stack[key] for key in ("stack_status", "updated_time", "tags")],
         sorted(
@@ -67,15 +75,19 @@ def _failed(listed: dict[str, Json]) -> Iterator[tuple[str, Effect]]:
             yield name, _loss(own, "replace", "It has failed, and Heat replaces what has failed.")
 
 
-def _previewed(changes: Json, listed: dict[str, Json]) -> Iterator[tuple[str, Effect]]:
+def _previewed(
+    changes: Json, listed: dict[str, Json], doubtful: set[str]
+) -> Iterator[tuple[str, Effect]]:
     """Heat's preview does not look into nested stacks reliably, so ours speaks for those."""
     for key, impact in (("replaced", "replace"), ("deleted", "delete")):
         for name in (own["resource_name"] for own in changes[key]):
             own = listed.get(name)
-            if own and own["resource_status"] != "INIT_COMPLETE":
+            if not own or own["resource_status"] == "INIT_COMPLETE":
+                yield from [(name, Effect("create"))] * (key == "replaced")
+            elif name in doubtful:
+                yield name, _loss(own, "unknown", _DOUBT)
+            else:
                 yield name, _loss(own, impact, "Heat's preview says so.")
-            elif key == "replaced":
-                yield name, Effect("create")
     yield from ((own["resource_name"], Effect("create")) for own in changes["added"])
 
 

@@ -5,6 +5,7 @@ import { api, byId, call } from "../api/client";
 import { useAction, useDesign } from "../api/queries";
 import { ask, confirm, tell } from "../ui/dialogs";
 import { Destinations } from "./Destinations";
+import { useRuns } from "./History";
 import { type Launch, LaunchForm } from "./LaunchForm";
 import type { Run } from "./LiveGraph";
 import type { Detail } from "./Report";
@@ -49,6 +50,12 @@ export function Actions({
     );
   const cancel = () => call(api.POST("/api/v1/runs/{id}/cancel/", byId(deployment.run.id)));
 
+  const good = useRuns(deployment)?.results.find((own) => own.status === "succeeded");
+  const rollBack = async (to: number) => {
+    const like = await call(api.GET("/api/v1/runs/{id}/", byId(to)));
+    again({ version: like.version, like, atOnce: true })();
+  };
+
   const repeatable =
     !open &&
     run.action !== "delete" &&
@@ -67,6 +74,11 @@ export function Actions({
           onClick={again({ version: run.version, like: run, atOnce: true })}
         >
           {latest ? "Retry" : "Roll back to this"}
+        </Button>
+      )}
+      {latest && run.status === "failed" && run.action === "update" && good && (
+        <Button size="xs" variant="default" onClick={() => act.mutate(() => rollBack(good.id))}>
+          Roll back to version {good.version_number}
         </Button>
       )}
       {!open && design?.head && design.head !== version && (

@@ -61,6 +61,9 @@ function marksOf(run: Run, drift: Schemas["Drift"][]) {
       marks.set(name, { kind, text: kind.replace("_", " ") });
     }
   }
+  // Heat lets these go on after a failure, and the run does not follow them any more.
+  for (const [name, { kind }] of run.finished ? marks : [])
+    if (kind === "in_progress") marks.set(name, { kind: "warning", text: "was still running" });
   for (const { node } of drift)
     marks.set(node.split("/")[0] ?? "", { kind: "error", text: "drifted" });
   return marks;
