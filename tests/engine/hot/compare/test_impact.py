@@ -120,7 +120,7 @@ def test_a_loss_deep_inside_a_shrinking_group_is_found():
     ],
 )
 def test_shared_results_give_the_same_answer_as_separate_ones(shape, old, new):
-    text = shapes.SHAPES[shape](200)
+    text = getattr(shapes, shape)(200)
     shared = after(text, old, new)
     before = analyse(text)
     documents.forget()
