@@ -23,6 +23,8 @@ class Case:
     def __init__(self, server: Server, label: str, shape: Shape, size: int) -> None:
         self.server, self.size, self._files = server, size, shape(size)
         self.is_tosca, self.is_placed = label == "tosca", label == "groups"
+        self.lists_its_graph = label not in ("tiers", "mixed") or size < 5000
+        """Heat has each port wait for each subnet, and `graph` refuses a million such pairs."""
         names = list(dialects.nodes({ROOT: File(self._files[ROOT].encode())}, ROOT))
         self.name = names[len(names) // 2]
         """The node that is edited."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from math import nan
 from pathlib import Path
 
 from benchmarks.cases import Case, Timings
@@ -18,7 +19,7 @@ def run(case: Case) -> Timings:
         return whole_process(*words, HOTPLATE_URL=server.url, HOTPLATE_TOKEN=token)[0]
 
     yield "validate", took("validate", old / ROOT)
-    yield "open", took("graph", old / ROOT)
+    yield "open", took("graph", old / ROOT) if case.lists_its_graph else nan
     yield "refactor", took("edit", new / ROOT, "rename", case.name, "renamed")
     yield "diff", took("diff", old / ROOT, new / ROOT)
     yield "plan", took("plan", old / ROOT)

@@ -72,9 +72,15 @@ class ProjectSerializer(s.ModelSerializer[Project]):
         return str(self.context["request"].user.role_in(project.id))
 
 
+class Username(s.SlugRelatedField[User]):
+    def to_internal_value(self, data: Any) -> User:
+        # As text first: PostgreSQL cannot even look for a zero byte.
+        return super().to_internal_value(s.CharField().run_validation(data))
+
+
 class MemberSerializer(s.ModelSerializer[Membership]):
     project = Visible(Project)
-    user: s.SlugRelatedField[User] = s.SlugRelatedField("username", queryset=User.objects.all())
+    user = Username("username", queryset=User.objects.all())
 
     class Meta:
         model = Membership

@@ -24,6 +24,8 @@ def run(arguments: Namespace) -> int:
     if dialects.name_of(whole, root) != "tosca":
         raise InputError(f"{root} is not TOSCA.")
     variables = inputs.pairs(arguments.var)
+    if arguments.hot and arguments.path.lower().endswith(bundle.ARCHIVES):
+        raise InputError("Heat reads scripts from the disk. Unpack the archive, and export that.")
     if arguments.hot:
         cloud = None
         if arguments.cloud:

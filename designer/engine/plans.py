@@ -45,17 +45,24 @@ def plan(
 
 
 def _of_stack(stack: Any, undeploy: bool) -> list[PlannedStep]:
+    """A number stands for resources that are waited for together. If very many, it is a step."""
     word, needs = "delete" if undeploy else "create", stack.needs()
-    before: dict[str, dict[str, None]] = {name: {} for name in needs if isinstance(name, str)}
-    for name in before:
+    steps = {
+        name: PlannedStep(f"{name}/{word}", name, 0, word, [])
+        if isinstance(name, str)
+        else PlannedStep(f"wait {name} ({stack.waits[name].reason})", "", 0, "wait", [])
+        for name in needs
+        if isinstance(name, str) or stack.waits[name].is_wide
+    }
+    before: dict[str | int, dict[str | int, None]] = {name: {} for name in steps}
+    for name in steps:
         for need in needs[name]:
-            # A number stands for many resources that are waited for together.
-            for own in needs[need] if isinstance(need, int) else [need]:
-                if own in before and own != name:
+            for own in [need] if need in steps or isinstance(need, str) else needs[need]:
+                if own in steps and own != name:
                     first, then = (name, own) if undeploy else (own, name)
                     before[then][first] = None
     return [
-        PlannedStep(f"{name}/{word}", name, 0, word, [f"{own}/{word}" for own in before[name]])
+        steps[name]._replace(after=[steps[own].id for own in before[name]])
         for wave in layers(before)[0]
         for name in wave
     ]

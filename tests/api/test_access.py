@@ -101,3 +101,8 @@ def test_no_page_allows_inline_scripts_or_styles(admin):
     assert "default-src 'self'" in first
     assert "unsafe" not in first
     assert first != second
+
+
+def test_a_name_that_no_database_can_hold_is_refused(admin):
+    body = {"project": admin.project, "user": "a\0", "role": "viewer"}
+    assert "Null characters" in admin.refused(400, "POST", "members", **body)["detail"]

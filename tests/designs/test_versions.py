@@ -122,7 +122,9 @@ def test_a_merge_keeps_both_layouts_and_ids(admin, member):
 
 def test_a_long_script_is_compared_by_the_lines_that_differ(admin):
     script = "".join(f"        step {n}\n" for n in range(40))
-    head = "resources:\n  a:\n    type: OS::Heat::SoftwareConfig\n    properties:\n      config: |\n"
+    head = (
+        "resources:\n  a:\n    type: OS::Heat::SoftwareConfig\n    properties:\n      config: |\n"
+    )
     design = admin.design(hot(head + script))
     admin.change(design, "step 7", "step seven")
     admin.change(design, "step 30", "step thirty")

@@ -51,6 +51,12 @@ class Wait(NamedTuple):
     blanket: bool
     """It follows from what the orchestrator cannot tell, not from the architecture."""
 
+    @property
+    def is_wide(self) -> bool:
+        """Its pairs are far more than its members."""
+        sources, targets = len(self.sources), len(self.targets)
+        return sources * targets > 10 * (sources + targets) + 1000
+
     def edges(self) -> Iterator[Edge]:
         for source in self.sources:
             for target in self.targets:
@@ -67,9 +73,11 @@ class Graph(NamedTuple):
     """Where each node's form is, for a graph that is not of the design's own nodes."""
 
     def all_edges(self, *, blanket: bool = True) -> list[Edge]:
+        """Without `blanket`, only those that are worth drawing."""
         seen = {(edge.source, edge.target) for edge in self.edges}
-        edges, waits = list(self.edges), [own for own in self.waits if blanket or not own.blanket]
-        if sum(len(own.sources) * len(own.targets) for own in waits) > MOST_IMPLICIT:
+        edges = list(self.edges)
+        waits = [own for own in self.waits if blanket or not (own.blanket or own.is_wide)]
+        if blanket and sum(len(own.sources) * len(own.targets) for own in waits) > MOST_IMPLICIT:
             raise InputError(f"A graph lists at most {MOST_IMPLICIT:,} implicit dependencies.")
         for wait in waits:
             for edge in wait.edges():

@@ -24,8 +24,9 @@ _SKIPPED = r"(?: *+(?:#[^\n\x85\u2028\u2029]*+)?\n)*+"
 _PREAMBLE = re.compile(rf"{_SKIPPED}(?:--- *\n{_SKIPPED})?(?={_KEY_START})")
 _HEADER = re.compile(rf" *\w+:(?=[ \n]){_SKIPPED}(?<=\n)(?=( +){_KEY_START})")
 
-_parts: Cache[Part] = Cache(8 * limits.MIB)
-_documents: Cache[Document] = Cache(4 * limits.MIB)
+# Weighed in values, which take the memory. Each holds the largest file, or typing would churn it.
+_parts: Cache[Part] = Cache(2 * limits.VALUES)
+_documents: Cache[Document] = Cache(2 * limits.VALUES)
 
 
 class _UnsafeCutError(Exception):
@@ -38,7 +39,8 @@ def parse(text: str) -> Document:
     if document is None:
         refuse_too_many(text)
         document = (parse_in_parts(text) if len(text) > CUT_ABOVE else None) or parse_whole(text)
-        _documents.put(text, document, len(text) + 200)
+        values = sum(part.size for part in document.bases)
+        _documents.put(text, document, values + len(text) // 25 + 20)
     return document
 
 
@@ -114,7 +116,7 @@ class _Cutter:
             # An anchor may be used, or defined again, in another piece.
             if not isinstance(root, Map) or root.flow or len(root.pairs) != 1 or part.anchors:
                 raise _UnsafeCutError
-            _parts.put((text, self.core), part, len(text) + 50)
+            _parts.put((text, self.core), part, part.size + len(text) // 100 + 5)
         self.bases[part] = start
         self.size += part.size
         if self.size > limits.VALUES:
