@@ -17,6 +17,7 @@ from designer.engine.source.syntax import YamlError
 from designer.engine.source.tree import Document, Map, Node, Pair, Part
 
 CUT_ABOVE = 8000
+_COUNT_ABOVE = 100_000
 TOSCA_KEY = "tosca_definitions_version"
 _TOSCA = re.compile(rf"""(?m)(\A(?:\s|#.*\n)*+|^|[{{,]\s*(?="))["']?{TOSCA_KEY}["']?\s*:""")
 _KEY_START = r"[A-Za-z0-9_\"']"
@@ -37,7 +38,6 @@ def parse(text: str) -> Document:
     """Raises YamlError."""
     document = _documents.get(text)
     if document is None:
-        refuse_too_many(text)
         document = (parse_in_parts(text) if len(text) > CUT_ABOVE else None) or parse_whole(text)
         values = sum(part.size for part in document.bases)
         _documents.put(text, document, values + len(text) // 25 + 20)
@@ -56,6 +56,7 @@ def forget() -> None:
 
 
 def parse_whole(text: str, *, core: bool = False) -> Document:
+    refuse_too_many(text)
     part = parse_part(text, core=core or is_tosca(text))
     return Document(text, part.root, {part: 0})
 
@@ -83,6 +84,7 @@ class _Cutter:
         self.frame = Part("")
         self.bases = {self.frame: 0}
         self.size = 0
+        self.unseen = 0
 
     def mapping(self, start: int, end: int, indent: str, depth: int) -> Map:
         before_key = re.compile(rf"\n(?={indent}{_KEY_START})")
@@ -111,6 +113,10 @@ class _Cutter:
         text = self.text[start:end]
         part = _parts.get((text, self.core))
         if part is None or part in self.bases:
+            # A revision of a known file is mostly cached, and is spared the count.
+            if self.unseen <= _COUNT_ABOVE < self.unseen + len(text):
+                refuse_too_many(self.text)
+            self.unseen += len(text)
             part = parse_part(text, depth, core=self.core)
             root: Node | None = part.root
             # An anchor may be used, or defined again, in another piece.
