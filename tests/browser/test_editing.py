@@ -88,6 +88,15 @@ def test_a_long_list_of_choices_is_whole_once_it_is_reached(editor):
     expect(editor.code).to_contain_text("{get_param: p59}")
 
 
+def test_a_field_writes_to_its_resource_after_a_rename(opened):
+    opened.select("server")
+    opened.act("Rename")
+    opened.answer("web")
+    expect(opened.panel.get_by_role("heading", name="web")).to_be_visible()
+    opened.fill("flavor", "large")
+    assert opened.text() == TEXT.replace("server:", "web:").replace("small", "large")
+
+
 def test_completion_hover_and_definition(opened, page):
     opened.append("    properties:\n      ")
     page.keyboard.type("len")

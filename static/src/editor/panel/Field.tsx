@@ -1,6 +1,6 @@
 import { Button, Group, Menu, NativeSelect, Stack, Tooltip, UnstyledButton } from "@mantine/core";
 import { ChevronDown, Plus, RefreshCw } from "lucide-react";
-import { createContext, type ReactNode, useContext, useState } from "react";
+import { createContext, type ReactNode, useContext, useMemo, useRef, useState } from "react";
 import type { Operation } from "../../api/client";
 import { ask } from "../../ui/dialogs";
 import { Hint } from "../../ui/parts";
@@ -32,7 +32,25 @@ function useWrite() {
     (await session.run({ op: value ? "set" : "unset", file, path, ...value })) !== null;
 }
 
-export function Field({ field }: { field: FormField }) {
+const PLACE = ["path", "line", "end_line"];
+
+/** Each reply holds the whole form anew. A field that has only moved is not drawn again. */
+function Field({ field }: { field: FormField }) {
+  const latest = useRef(field);
+  latest.current = field;
+  const look = isContainer(field)
+    ? field
+    : JSON.stringify(field, (key, own) =>
+        PLACE.includes(key) && own === field[key as "path"] ? undefined : own,
+      );
+  // biome-ignore lint/correctness/useExhaustiveDependencies: `look` stands for the field
+  return useMemo(
+    () => <Drawn field={field} where={() => latest.current.path} />,
+    [look, labelOf(field)],
+  );
+}
+
+function Drawn({ field, where }: { field: FormField; where(): FormField["path"] }) {
   const session = useSession();
   const write = useWrite();
   const isTosca = session.state.outline?.dialect === "tosca";
@@ -48,7 +66,7 @@ export function Field({ field }: { field: FormField }) {
   ];
   const [label, inList] = [labelOf(field), typeof field.path.at(-1) === "number"];
   const commit = async (value: Partial<Operation> | null) => {
-    const done = await write(field.path, value);
+    const done = await write(where(), value);
     if (done && mode === "expression") setWanted("");
     return done;
   };
@@ -57,9 +75,9 @@ export function Field({ field }: { field: FormField }) {
       title: extracting,
       label: "Name",
       action: "Extract",
-      initial: `${field.path[isTosca ? 2 : 1]}_${field.name}`,
+      initial: `${where()[isTosca ? 2 : 1]}_${field.name}`,
     });
-    if (name) await session.run({ op: "extract_parameter", path: field.path, name });
+    if (name) await session.run({ op: "extract_parameter", path: where(), name });
   };
   return (
     <div>
@@ -119,7 +137,7 @@ export function Field({ field }: { field: FormField }) {
         </div>
       ) : (
         <fieldset disabled={field.fixed} className="bare">
-          <Input field={field} label={label} write={commit} />
+          <Input field={field} label={label} write={commit} where={where} />
         </fieldset>
       )}
       {(field.help || field.origin || field.constraints.length > 0) && (

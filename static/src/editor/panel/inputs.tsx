@@ -1,6 +1,7 @@
 import { Group, NativeSelect, Textarea, TextInput } from "@mantine/core";
 import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
+import { useShallow } from "zustand/shallow";
 import { api, call, type Operation } from "../../api/client";
 import { useEditor, useSession } from "../session";
 import type { FormField } from "./useForm";
@@ -8,9 +9,14 @@ import type { FormField } from "./useForm";
 export interface InputProps {
   field: FormField;
   label: string;
+  /** Its path now, which a rename may have changed since it was drawn. */
+  where(): FormField["path"];
   /** Null takes the value out. */
   write(value: Partial<Operation> | null): Promise<boolean>;
 }
+
+/** A longer list is filled when someone reaches for it, since a form may hold many. */
+const LONG_LIST = 50;
 
 interface DraftedProps {
   value: string;
@@ -33,6 +39,7 @@ export function Drafted({
   suggestions = [],
 }: DraftedProps) {
   const [typed, setTyped] = useState<string | null>(null);
+  const [reached, setReached] = useState(false);
   const list = useId();
   const finish = async () => {
     if (typed !== null && (typed === value || (await commit(typed)))) setTyped(null);
@@ -57,10 +64,11 @@ export function Drafted({
         {...shared}
         list={list}
         autoComplete="off"
+        onFocus={() => setReached(true)}
         onKeyDown={(event) => event.key === "Enter" && event.currentTarget.blur()}
       />
       <datalist id={list}>
-        {suggestions.map((own) => (
+        {(reached || suggestions.length <= LONG_LIST ? suggestions : []).map((own) => (
           <option key={own} value={own} />
         ))}
       </datalist>
@@ -117,15 +125,12 @@ export function Expression({ field, label, write }: InputProps) {
   return <Drafted value={field.text} label={label} commit={commit} placeholder="YAML" lines />;
 }
 
-const LONG_LIST = 50;
-
 function Pick(props: {
   label: string;
   value: string;
   names: string[];
   onPick(name: string): void;
 }) {
-  // A long list is filled when someone reaches for it, since a form may hold many.
   const [reached, setReached] = useState(false);
   const names = reached || props.names.length <= LONG_LIST ? props.names : [];
   const data = [...new Set([props.value, ...names])].map((value) => ({
@@ -147,23 +152,23 @@ function Pick(props: {
   );
 }
 
-function useResourceNames(field: FormField) {
-  const graph = useEditor((state) => state.graph);
+function useResourceNames(path: FormField["path"], wanted = true) {
+  const graph = useEditor((state) => (wanted ? state.graph : null));
   return [...(graph?.boxes.values() ?? [])]
     .map((box) => box.node.name)
-    .filter((name) => name !== field.path[1] || field.path.length < 4);
+    .filter((name) => name !== path[1] || path.length < 4);
 }
 
 export function Parameter({ field, label, write }: InputProps) {
-  const names = useEditor((state) => state.outline?.parameters) ?? [];
+  const names = useEditor(useShallow((state) => state.outline?.parameters ?? []));
   const value = field.mode === "parameter" ? String(field.value) : "";
   return (
     <Pick label={label} value={value} names={names} onPick={(parameter) => write({ parameter })} />
   );
 }
 
-export function Reference({ field, label, write }: InputProps) {
-  const names = useResourceNames(field);
+export function Reference({ field, label, where, write }: InputProps) {
+  const names = useResourceNames(where(), field.refers_to.length === 0);
   const value = field.mode === "reference" ? String(field.value) : "";
   return (
     <Pick
@@ -175,7 +180,7 @@ export function Reference({ field, label, write }: InputProps) {
   );
 }
 
-export function Attribute({ field, label, write }: InputProps) {
+export function Attribute({ field, label, where, write }: InputProps) {
   const session = useSession();
   const [saved = "", attribute = ""] = field.mode === "attribute" ? (field.value as string[]) : [];
   const [picked, setPicked] = useState("");
@@ -191,7 +196,7 @@ export function Attribute({ field, label, write }: InputProps) {
       <Pick
         label={`${label}: resource`}
         value={resource}
-        names={useResourceNames(field)}
+        names={useResourceNames(where())}
         onPick={setPicked}
       />
       <Pick

@@ -1,4 +1,5 @@
 import { Button, TextInput } from "@mantine/core";
+import { useDebouncedValue } from "@mantine/hooks";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Search } from "lucide-react";
 import { useState } from "react";
@@ -31,17 +32,16 @@ function Entry(props: { title: string; help: string; category: string; operation
 export function Palette() {
   const session = useSession();
   const [search, setSearch] = useState("");
-  const key = useEditor(({ draft, template, target, outline }) =>
-    JSON.stringify([
-      draft?.picture.files,
-      draft?.picture.environments,
-      template,
-      target,
-      outline?.dialect === "tosca" && draft?.revision,
-    ]),
+  const key = useEditor(({ draft, template, target }) =>
+    JSON.stringify([draft?.picture.files, draft?.picture.environments, template, target]),
+  );
+  // Any edit of TOSCA may change its types, but asking after each would slow the typing.
+  const [revision] = useDebouncedValue(
+    useEditor(({ draft, outline }) => outline?.dialect === "tosca" && draft?.revision),
+    1000,
   );
   const { data } = useQuery({
-    queryKey: ["palette", session.design.id, key],
+    queryKey: ["palette", session.design.id, key, revision],
     queryFn: () => call(api.GET("/api/v1/drafts/{id}/palette/", session.about({}))),
     placeholderData: keepPreviousData,
   });
