@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
@@ -85,6 +86,11 @@ class BundleEditSerializer(BundleSerializer):
     confirmed = s.BooleanField(default=False)
 
 
+@cache
+def _fields_of(kind: type[ViewSerializer]) -> Any:
+    return super(ViewSerializer, kind()).fields
+
+
 class ViewSerializer(s.Serializer[Any]):
     file = s.CharField(
         required=False, allow_blank=True, trim_whitespace=False, help_text="The root, if not given."
@@ -104,6 +110,11 @@ class ViewSerializer(s.Serializer[Any]):
     inputs = s.CharField(
         required=False, help_text="For a lens: values of inputs, as a JSON object."
     )
+
+    @property
+    def fields(self) -> Any:
+        """Shared, as they hold no state. Copying them took a tenth of each keystroke."""
+        return _fields_of(type(self))
 
     def validate_inputs(self, text: str) -> dict[str, str]:
         given = s.JSONField(binary=True).run_validation(text)
