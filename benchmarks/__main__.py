@@ -17,6 +17,7 @@ from benchmarks.shapes import SHAPES, one_file
 from tests.support.server import Server
 
 INTERFACES = {"commands": commands.run, "rest": rest.run, "browser": pages.run}
+# `instances` goes first: the peak memory of a child starts at that of this process.
 PARTS = ["instances", *INTERFACES, "archive", "crowd", "peers", "placement"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")

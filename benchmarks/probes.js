@@ -7,7 +7,7 @@ new PerformanceObserver((list) => {
 }).observe({ type: "longtask" });
 
 async function until(condition) {
-  const deadline = performance.now() + 300_000;
+  const deadline = performance.now() + 60_000;
   do {
     await frame();
     if (performance.now() > deadline) throw new Error(`Never true: ${condition}`);

@@ -50,10 +50,12 @@ export function GraphPane() {
   const marks = useMarks();
   const { onPlug, onEdge, offered, overlay } = useConnecting();
 
+  const home = graph?.boxes.get([...selected][0] ?? "")?.within;
+  // biome-ignore lint/correctness/useExhaustiveDependencies: an edit may move it to another container
   useEffect(() => {
     const [id] = selected;
     if (id && session.state.origin !== "canvas") session.canvas.current?.reveal(id);
-  }, [selected, session]);
+  }, [selected, home, session]);
 
   const drop = async (event: React.DragEvent) => {
     const dragged = event.dataTransfer.getData(DRAGGED);
