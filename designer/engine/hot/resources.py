@@ -1,4 +1,4 @@
-"""Check one resource. The result is reused for as long as its text and its answers hold."""
+"""Check one resource."""
 
 from __future__ import annotations
 
@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 from designer.engine.hot import codes, keywords, members
 from designer.engine.hot.evaluator import Evaluator, Spot, Use
 from designer.engine.hot.instances import Instance
+from designer.engine.hot.memory import remembered
 from designer.engine.hot.properties import Checker
 from designer.engine.hot.scope import Header, Question, Scope
 from designer.engine.hot.values import OMITTED, Unknown, may_be
-from designer.engine.model import budget
 from designer.engine.model import codes as common
 from designer.engine.model.diagnostics import Severity
 from designer.engine.model.findings import Finding
@@ -34,7 +34,6 @@ class Resource(NamedTuple):
     secrets: list[tuple[str, Node]]
     spots: dict[tuple[int, str], Spot]
     """Where each value for a nested template was written, by instance and property."""
-    cost: budget.Cost
 
     @property
     def properties(self) -> dict[str, Any]:
@@ -45,32 +44,18 @@ class Resource(NamedTuple):
 
 
 def check_resource(scope: Scope, pair: Pair) -> Resource:
-    template = scope.template
-    key = pair.key, template.path, template.version.name, scope.dormant, scope.depth == 0
-    memo = pair.key.part.memo
-    known: Resource | None = memo.get(key)
-    if known is not None:
-        answered, answer = scope.answers.get, scope.answer
-        for question, fingerprint in known.asked.items():
-            if (answered(question) or answer(question))[1] != fingerprint:
-                break
-        else:
-            if not known.cost or budget.current().charge(known.cost):
-                return known
-    reader, account = _Reader(scope, pair), budget.current()
-    spent, refused = len(account.spent), len(account.refused)
-    resource = reader.read()
-    resource.cost.extend(account.spent[spent:])
-    if not reader.ev.found.volatile and len(account.refused) == refused:
-        memo[key] = resource
-    return resource
+    return remembered(scope, pair, "", _read)
+
+
+def _read(ev: Evaluator, pair: Pair) -> Resource:
+    return _Reader(ev, pair).read()
 
 
 class _Reader:
-    def __init__(self, scope: Scope, pair: Pair) -> None:
+    def __init__(self, ev: Evaluator, pair: Pair) -> None:
         self.pair = pair
-        self.words = scope.template.words
-        self.ev = Evaluator(scope)
+        self.words = ev.scope.template.words
+        self.ev = ev
         self.found = self.ev.found
         self.header: Header = self.ev.ask("resource", pair.name)
         self.checker = Checker(self.ev, pair.key, pair.value)
@@ -101,7 +86,7 @@ class _Reader:
         }
         return Resource(
             name, self.pair, self.header, self.written_type, self.instances, ev.uses,
-            self.found.items, ev.asked, ev.secrets, spots, [],
+            self.found.items, ev.asked, ev.secrets, spots,
         )  # fmt: skip
 
     def _check_keys(self, body: Map) -> None:

@@ -10,6 +10,7 @@ from designer.engine.hot.catalogue import ResourceType
 from designer.engine.hot.conditions import Formula, formula
 from designer.engine.hot.evaluator import Evaluator
 from designer.engine.hot.kinds import MAKERS
+from designer.engine.hot.memory import remembered
 from designer.engine.hot.registry import TEMPLATE_SUFFIXES, Mapping, Registry
 from designer.engine.hot.template import Template
 from designer.engine.hot.values import UNKNOWN, Unknown, detached
@@ -197,16 +198,21 @@ class Scope:
 
     def _quietly(self, name: str, key: str, default: Any = None) -> tuple[Any, str]:
         """Another resource's property, and the hidden parameter that it reads, if any."""
-        words = self.template.words
-        properties = child(self.template.resources[name].value, words.properties)
-        question, ev = ("value", name), Evaluator(self)
-        if question in self._open or len(self._open) > _LONGEST_CHAIN or ev.is_call(properties):
+        question = "value", name
+        if question in self._open or len(self._open) > _LONGEST_CHAIN:
             return UNKNOWN, ""
-        node = child(properties, key)
+
+        def read(ev: Evaluator, pair: Pair) -> tuple[Any, str]:
+            properties = child(pair.value, self.template.words.properties)
+            if ev.is_call(properties):
+                return UNKNOWN, ""
+            value = detached(ev.value(node)) if (node := child(properties, key)) else default
+            return value, ev.secrets[0][0] if ev.secrets else ""
+
         self._open.append(question)
-        value = detached(ev.value(node)) if node else default
+        found = remembered(self, self.template.resources[name], key, read)
         self._open.pop()
-        return value, ev.secrets[0][0] if ev.secrets else ""
+        return found
 
     def _stored_value(self, name: str) -> tuple[Any, str]:
         value, secret = self._quietly(name, "value")

@@ -16,7 +16,13 @@ WORDS += ["OS::Neutron::Port", "OS::Heat::Value", "number", "hidden: true", "201
 def design():
     pool, _ = example("worker-pool")
     nested = "\n  extra:\n    type: worker.yaml\n    properties: {image: {get_param: image}}\n"
-    texts = {"main.yaml": shapes.tiers(60) + nested, "env.yaml": "parameters:\n  large: true\n"}
+    value = "  {}:\n    type: OS::Heat::Value\n    properties: {{value: {}}}\n".format
+    chain = value("a", "{get_param: large}") + value("b", "[{get_attr: [a, value]}, 0]")
+    chain += (
+        "  c:\n    type: OS::Cinder::Volume\n    properties: {size: {get_attr: [b, value, 1]}}\n"
+    )
+    main = shapes.tiers(60).replace("resources:\n", f"resources:\n{chain}") + nested
+    texts = {"main.yaml": main, "env.yaml": "parameters:\n  large: true\n"}
     return pool | as_files(texts)
 
 
@@ -37,7 +43,7 @@ def test_a_recheck_gives_what_a_full_check_gives(data):
         pattern = data.draw(
             st.sampled_from([r"[\w:.]*\w", r"(?m)^.*\n", r"(?m)^  \w+:.*\n(    .*\n)*"])
         )
-        found = list(re.finditer(pattern, text))[: data.draw(st.sampled_from([40, None]))]
+        found = list(re.finditer(pattern, text))[: data.draw(st.sampled_from([80, None]))]
         if found:
             start, end = data.draw(st.sampled_from([own.span() for own in found]))
             new = data.draw(
@@ -56,3 +62,16 @@ def test_a_recheck_gives_what_a_full_check_gives(data):
             assert outcome(files) == remembered
     finally:
         documents.CUT_ABOVE = cut
+
+
+def test_a_stored_value_follows_the_parameter_that_it_reads():
+    text = shapes.tiers(60).replace(
+        "size: {if: [is_large, 100, 1]}", "size: {get_attr: [v, value]}"
+    )
+    text += "  v:\n    type: OS::Heat::Value\n    properties: {value: {get_param: image}}\n"
+    found = [
+        check(as_files({"main.yaml": text}), "main.yaml", values={"image": own}).diagnostics
+        for own in ("1", "many", "1")
+    ]
+    assert found[0] == found[2]
+    assert any("many" in own.message for own in found[1] if own not in found[0])
