@@ -17,8 +17,7 @@ from benchmarks.shapes import SHAPES, one_file
 from tests.support.server import Server
 
 INTERFACES = {"commands": commands.run, "rest": rest.run, "browser": pages.run}
-# `instances` goes first: the peak memory of a child starts at that of this process.
-PARTS = ["instances", *INTERFACES, "archive", "crowd", "peers", "placement"]
+PARTS = [*INTERFACES, "archive", "crowd", "peers", "instances", "placement"]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks")
 parser.add_argument("parts", nargs="*", default=PARTS, help=f"{', '.join(PARTS)} or runs")

@@ -29,8 +29,8 @@ def run(server: Server) -> Iterator[tuple[str, str, float]]:
         yield "REST", "search", seconds(server.get, "designs", q=words)
         pull = ("pull", server.home / f"history{count}", "--design", str(design))
         remote = {"HOTPLATE_URL": server.url, "HOTPLATE_TOKEN": token}
-        yield "command line", "history", whole_process(*pull, **remote)[0]
-        yield "command line", "start-up", whole_process("--version")[0]
+        yield "command line", "history", whole_process(*pull, **remote)
+        yield "command line", "start-up", whole_process("--version")
         server.crash()
         yield "REST", "start-up", seconds(server.start) + seconds(server.get, "designs")
         yield from (("browser", *own) for own in _in_the_browser(server, design, words))

@@ -16,7 +16,7 @@ def run(case: Case) -> Timings:
     token = server.call("POST", "tokens", name="benchmark")["secret"]
 
     def took(*words: Path | str) -> float:
-        return whole_process(*words, HOTPLATE_URL=server.url, HOTPLATE_TOKEN=token)[0]
+        return whole_process(*words, HOTPLATE_URL=server.url, HOTPLATE_TOKEN=token)
 
     yield "validate", took("validate", old / ROOT)
     yield "open", took("graph", old / ROOT) if case.lists_its_graph else nan

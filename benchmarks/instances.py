@@ -10,5 +10,5 @@ def run() -> None:
     for size in (10, 1000, 10_000):  # each application and each shard has its machine
         counts = ("--set", f"applications={size * 2 // 5 - 1}", "--set", f"shards={size // 10}")
         plan = ("plan", "--format", "json", ROOT / "examples/tosca-shop", *counts)
-        seconds, megabytes = min(whole_process(*plan) for _ in range(3))
-        print(f"  plan, {size} instances: {seconds:.2f} s, {megabytes} MB")
+        seconds = min(whole_process(*plan) for _ in range(3))
+        print(f"  plan, {size} instances: {seconds:.2f} s")

@@ -1,4 +1,4 @@
-"""A command of ours as a whole process: its seconds, and its peak megabytes."""
+"""The seconds that a command of ours takes as a whole process."""
 
 from __future__ import annotations
 
@@ -9,10 +9,8 @@ import time
 from pathlib import Path
 
 
-def whole_process(*words: Path | str, **variables: str) -> tuple[float, int]:
+def whole_process(*words: Path | str, **variables: str) -> float:
     command = [sys.executable, "-m", "designer", *map(str, words)]
     began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | variables)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, words
-    return time.perf_counter() - began, usage.ru_maxrss // 1024
+    subprocess.run(command, stdout=subprocess.DEVNULL, env=os.environ | variables, check=True)
+    return time.perf_counter() - began
