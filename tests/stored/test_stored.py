@@ -2,9 +2,6 @@
 
 import gzip
 import json
-import os
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -30,13 +27,14 @@ def like(expected, reply):
 
 @pytest.fixture
 def restored(folder, tmp_path):
-    settings = {"HOTPLATE_HOME": str(tmp_path), "HOTPLATE_ENCRYPTION_KEY": KEY}
-    environment = os.environ | settings | {"DJANGO_SETTINGS_MODULE": "designer.settings"}
-    command = [sys.executable, "-m", "designer", "restore", folder / "backup.gz"]
-    subprocess.run(command, env=environment, check=True)
-    server = Server(tmp_path, **settings)
-    yield server
-    server.stop()
+    server = Server(tmp_path, HOTPLATE_ENCRYPTION_KEY=KEY)
+    try:
+        server.crash()  # it has made an empty database, of the kind that is being tested
+        server.run("restore", str(folder / "backup.gz")).check_returncode()
+        server.start()
+        yield server
+    finally:
+        server.stop()
 
 
 def test_a_backup_opens_whole_and_its_work_goes_on(folder, restored):
