@@ -82,12 +82,13 @@ def _previewed(
     for key, impact in (("replaced", "replace"), ("deleted", "delete")):
         for name in (own["resource_name"] for own in changes[key]):
             own = listed.get(name)
-            if not own or own["resource_status"] == "INIT_COMPLETE":
-                yield from [(name, Effect("create"))] * (key == "replaced")
-            elif name in doubtful:
-                yield name, _loss(own, "unknown", _DOUBT)
-            else:
-                yield name, _loss(own, impact, "Heat's preview says so.")
+            if own and own["resource_status"] != "INIT_COMPLETE":
+                if name in doubtful:
+                    yield name, _loss(own, "unknown", _DOUBT)
+                else:
+                    yield name, _loss(own, impact, "Heat's preview says so.")
+            elif key == "replaced":
+                yield name, Effect("create")
     yield from ((own["resource_name"], Effect("create")) for own in changes["added"])
 
 
