@@ -50,7 +50,9 @@ export function Actions({
     );
   const cancel = () => call(api.POST("/api/v1/runs/{id}/cancel/", byId(deployment.run.id)));
 
-  const good = useRuns(deployment)?.results.find((own) => own.status === "succeeded");
+  const failedUpdate = latest && run.status === "failed" && run.action === "update";
+  const runs = useRuns(deployment, { enabled: failedUpdate });
+  const good = runs?.results.find((own) => own.status === "succeeded");
   const rollBack = async (to: number) => {
     const like = await call(api.GET("/api/v1/runs/{id}/", byId(to)));
     again({ version: like.version, like, atOnce: true })();
@@ -76,7 +78,7 @@ export function Actions({
           {latest ? "Retry" : "Roll back to this"}
         </Button>
       )}
-      {latest && run.status === "failed" && run.action === "update" && good && (
+      {failedUpdate && good && (
         <Button size="xs" variant="default" onClick={() => act.mutate(() => rollBack(good.id))}>
           Roll back to version {good.version_number}
         </Button>

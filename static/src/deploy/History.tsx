@@ -6,17 +6,18 @@ import { PAGE, Pager } from "../pages/Pager";
 import { Hint, StateBadge, when } from "../ui/parts";
 import type { Detail } from "./Report";
 
-export function useRuns(deployment: Detail, page = 1) {
+export function useRuns(deployment: Detail, { page = 1, enabled = true }) {
   const query = { deployment: deployment.id, limit: PAGE, offset: (page - 1) * PAGE };
   return useQuery({
     queryKey: ["runs", query, deployment.run.id, deployment.run.status],
     queryFn: () => call(api.GET("/api/v1/runs/", { params: { query } })),
+    enabled,
   }).data;
 }
 
 export function History({ deployment, onShow }: { deployment: Detail; onShow(run: number): void }) {
   const [page, setPage] = useState(1);
-  const data = useRuns(deployment, page);
+  const data = useRuns(deployment, { page });
   return (
     <section aria-label="History">
       {data?.results.map((own) => (
